@@ -1,0 +1,124 @@
+"""Checked rows, from any source, put together as a Season."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hoopbook.season import DEFENSE, OFFENSE, STATS, Season
+
+SLOTS = OFFENSE + DEFENSE
+BOX_SCORE = [*STATS, "fgm", "fg3a", "ftm", "oreb", "dreb", "pf"]
+GAME_COLUMNS = ["player_id", "game_id", "date", "team", "minutes", "started", *BOX_SCORE]
+POSSESSION_COLUMNS = [
+    *SLOTS, "points", "possessions", "home", "game_id", "offense_team", "defense_team", "period",
+    "fg3a", "fg3m", "fta", "ftm",
+]  # fmt: skip
+
+
+def assemble(
+    label: str,
+    games: pd.DataFrame | None,
+    possessions: pd.DataFrame | None,
+    schedule: pd.DataFrame,
+    about: dict,
+    **extras: Any,
+) -> Season:
+    """Sorts the rows, names the players and gives every slot the same categories.
+
+    `games` also carries `player`; `possessions` has categorical slots with any categories.
+    """
+    schedule = schedule.sort_values(["date", "game_id"])[["date", "home", "away"]]
+    if games is not None:
+        games = games.iloc[_playing_order(games, schedule)].reset_index(drop=True)
+    players = _players(games, possessions)
+    if possessions is not None:
+        if "game_id" in possessions:
+            game = possessions["game_id"].cat.set_categories(schedule.index)
+            order = np.argsort(game.cat.codes.to_numpy(), kind="stable")
+            possessions = possessions.assign(game_id=game).iloc[order].reset_index(drop=True)
+        slots = {slot: possessions[slot].cat.set_categories(players.index) for slot in SLOTS}
+        possessions = only(possessions.assign(**slots), POSSESSION_COLUMNS)
+    dates = schedule["date"].dropna().dt.strftime("%Y-%m-%d").tolist() or [None]
+    defaults = {"simulated": False, "in_progress": False, "inputs": {}, "gaps": {}}
+    return Season(
+        label=label,
+        players=players,
+        games=None if games is None else only(games, GAME_COLUMNS),
+        possessions=possessions,
+        schedule=schedule,
+        about=defaults | {"first_date": dates[0], "last_date": dates[-1]} | about,
+        **extras,
+    )
+
+
+def only(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """Those of `columns` that the rows have, in that order."""
+    return rows[[column for column in columns if column in rows]]
+
+
+def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """One table under another, on the columns that they share, keeping categoricals compact."""
+    if len(tables) == 1:
+        return tables[0]
+    columns = {}
+    for name in tables[0]:
+        parts = [table[name] for table in tables if name in table]
+        if len(parts) < len(tables):
+            continue
+        if isinstance(parts[0].dtype, pd.CategoricalDtype):
+            columns[name] = pd.api.types.union_categoricals(parts)
+        else:
+            columns[name] = pd.concat(parts, ignore_index=True)
+    return pd.DataFrame(columns)
+
+
+def _playing_order(games: pd.DataFrame, schedule: pd.DataFrame) -> np.ndarray:
+    """By game, then by player, so that the order of a file's rows changes no result."""
+    player = pd.factorize(games["player_id"], sort=True)[0]
+    return np.lexsort((player, schedule.index.get_indexer(games["game_id"])))
+
+
+def _players(games: pd.DataFrame | None, possessions: pd.DataFrame | None) -> pd.DataFrame:
+    players = pd.DataFrame(columns=["player", "team", "games", "minutes", "starts"])
+    if games is not None:
+        by_player = games.groupby("player_id")
+        players = by_player.agg(player=("player", "last"), games=("pts", "size"))
+        players["minutes"] = by_player["minutes"].sum(min_count=1)
+        players["starts"] = by_player["started"].sum(min_count=1).astype(float)
+        time_played = games["minutes"].fillna(1).groupby([games["player_id"], games["team"]]).sum()
+        players["team"] = _main_team(time_played)
+    if possessions is not None:
+        seen = [possessions[slot].cat.remove_unused_categories().cat.categories for slot in SLOTS]
+        everyone = players.index.astype(str).append(seen).unique().sort_values()
+        players = players.reindex(everyone)
+        if "offense_team" in possessions and players["team"].fillna("").eq("").any():
+            plays = pd.concat(
+                possessions.groupby([slot, "offense_team"], observed=True).size()
+                for slot in OFFENSE
+            )
+            known = players["team"].where(players["team"].ne(""))
+            players["team"] = known.fillna(_main_team(plays.groupby(level=[0, 1]).sum()))
+    players = players.rename_axis("player_id")
+    players["team"] = players["team"].fillna("").astype(str)
+    players["player"] = _unique_names(players)
+    numbers = ["games", "minutes", "starts"]
+    players[numbers] = players[numbers].apply(pd.to_numeric)
+    return players[["player", "team", *numbers]]
+
+
+def _main_team(time_played: pd.Series) -> pd.Series:
+    """From totals by (player, team), each player's largest."""
+    most_last = time_played.sort_values(kind="stable").index
+    return pd.Series({str(player): str(team) for player, team in most_last}, dtype=str)
+
+
+def _unique_names(players: pd.DataFrame) -> pd.Series:
+    """Tells namesakes apart by team, or failing that by id."""
+    ids = players.index.to_series()
+    names = players["player"].fillna(ids).astype(str)
+    namesake = names.duplicated(keep=False)
+    by_team = names.mask(namesake, names + " (" + players["team"] + ")")
+    unclear = by_team.duplicated(keep=False) | (namesake & players["team"].eq(""))
+    return by_team.mask(unclear, names + " (" + ids + ")")
