@@ -1,0 +1,31 @@
+"""Basketball with Error Bars. The Python API is described in docs/api.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hoopbook.data import demo_season as demo_season
+    from hoopbook.data import load_files as load_files
+    from hoopbook.data import load_season as load_season
+    from hoopbook.errors import HoopbookError as HoopbookError
+    from hoopbook.pipeline import fit as fit
+    from hoopbook.results import Results as Results
+    from hoopbook.results import open_results as open_results
+
+# Imported on first use, so that `hoopbook --help` does not wait for pandas.
+_MODULES = {
+    "HoopbookError": "errors",
+    "Results": "results",
+    "demo_season": "data",
+    "fit": "pipeline",
+    "load_files": "data",
+    "load_season": "data",
+    "open_results": "results",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'hoopbook' has no attribute {name!r}")
+    return getattr(import_module(f"hoopbook.{_MODULES[name]}"), name)

@@ -1,0 +1,3 @@
+from hoopbook.cli import main
+
+raise SystemExit(main())

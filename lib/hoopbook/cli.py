@@ -1,0 +1,94 @@
+"""The `hoopbook` command: its options, and how it fails. The work is in `commands`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from hoopbook.errors import HoopbookError
+
+EXAMPLES = """examples:
+  hoopbook build                          the reference edition, with no download
+  hoopbook build --season latest          this season's book
+  hoopbook build --games logs.csv         the consistency half, from your own file
+  hoopbook build --demo                   a simulated league with known truth
+  hoopbook check logs.csv                 how that file is read
+"""
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="hoopbook",
+        description="Basketball with Error Bars: fit the models and build the book.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    build = command("build", "fit what is missing or out of date, then write OUT/site")
+    fit = command("fit", "write OUT/results and OUT/tables only")
+    check = command("check", "show how a file is read")
+    evaluate = command("evaluate", "score the models on unseen games, over several seasons")
+
+    for each in (build, fit):
+        data = each.add_argument_group("data (default: the results in OUT, or the reference's)")
+        data.add_argument("--season", help="2024-25, latest, or a range such as 2017-18..2019-20")
+        data.add_argument("--playoffs", action="store_true", help="fit that season's playoffs")
+        for option, what in (("--games", "game logs"), ("--possessions", "possessions or stints")):
+            data.add_argument(
+                option, type=Path, nargs="+", action="extend", default=[], metavar="FILE",
+                help=f"your own {what}: CSV, parquet or xlsx",
+            )  # fmt: skip
+        data.add_argument("--demo", action="store_true", help="a seeded, simulated league")
+    evaluate.add_argument("seasons", nargs="+", metavar="SEASON", help="such as 2023-24 2024-25")
+
+    for each in (build, fit, evaluate):
+        each.add_argument(
+            "--source", metavar="DIR_OR_URL",
+            help="where seasons come from (default: HOOPBOOK_SOURCE, or SportsDataverse)",
+        )  # fmt: skip
+        each.add_argument("--offline", action="store_true", help="use earlier downloads only")
+        each.add_argument("--out", type=Path, metavar="DIR", help="default: _build/<edition>")
+        each.add_argument("--refit", action="store_true", help="repeat fits that have not changed")
+        each.add_argument("--seed", type=_seed, help="the same seed gives the same numbers")
+    for each in (fit, evaluate):
+        each.add_argument("--only", choices=("rapm", "counts"), help="one half of the models")
+
+    build.add_argument(
+        "--player", action="append", default=[], metavar="NAME",
+        help="the player to feature; give it twice for the second subject too",
+    )  # fmt: skip
+    build.add_argument("--team", help="the team whose five is studied: a name or abbreviation")
+    build.add_argument(
+        "--edition", nargs=2, action="append", default=[], metavar=("LABEL", "URL"),
+        help="link to another edition from every page; URL is relative to this site's top",
+    )  # fmt: skip
+    build.set_defaults(only=None)
+
+    check.add_argument("file", type=Path, metavar="FILE")
+    check.add_argument("--json", action="store_true", help="print the report as JSON")
+    return parser
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**30:
+        raise argparse.ArgumentTypeError(f"give a whole number below {2**30}")
+    return int(text)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        from hoopbook import commands
+
+        getattr(commands, options.command)(options)
+    except (HoopbookError, OSError) as error:
+        print(f"hoopbook: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("hoopbook: stopped. Finished fits are kept for the next run.", file=sys.stderr)
+        return 130
+    return 0
