@@ -2,8 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 ENV := .venv/.installed
 UV := $(BIN)/uv
+PEERS := _build/peers
+SOURCE ?= $(or $(HOOPBOOK_SOURCE),../shared/data/mirror)
+SCORED_SEASONS := 2017-18 2018-19 2019-20 2020-21 2023-24 2024-25
+ship = rm -rf $(2) && cp -r $(1)/results $(2) && rm $(2)/.hoopbook-files.json
 
-.PHONY: book test test-full lint bench serve reference lock browser
+.PHONY: book test test-full lint bench serve install reference scoreboard lock browser
 
 book: $(ENV)
 	$(BIN)/hoopbook build --out _build/reference
@@ -18,6 +22,20 @@ lint: $(ENV)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+install: $(ENV)
+
+bench: $(ENV) browser $(PEERS)/.installed
+	$(BIN)/python -m benchmarks.run --source $(SOURCE) --peer-python $(PEERS)/bin/python $(ARGS)
+
+# These two refresh the results that the project ships.
+reference: $(ENV)
+	$(BIN)/hoopbook fit --source $(SOURCE) --out _build/reference
+	$(call ship,_build/reference,data/results)
+
+scoreboard: $(ENV)
+	$(BIN)/hoopbook evaluate $(SCORED_SEASONS) --source $(SOURCE) --out _build/scoreboard
+	$(call ship,_build/scoreboard,data/scoreboard)
 
 serve: book
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/reference/site
@@ -40,4 +58,9 @@ $(UV):
 # Without bytecode every notebook kernel starts two seconds later.
 $(ENV): pyproject.toml requirements.txt | $(UV)
 	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.txt -e .
+	touch $@
+
+$(PEERS)/.installed: benchmarks/peers.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(BIN)/python $(PEERS)
+	$(UV) pip install --quiet --python $(PEERS)/bin/python --compile-bytecode -r $<
 	touch $@
