@@ -121,7 +121,7 @@ def escape(text: str) -> str:
     """Markdown that displays as `text`, wherever in a line it is put."""
     text = re.sub(r"[\\`*_{}\[\]<>$|~&#!]", r"\\\g<0>", re.sub(r"[^\S\xa0]+", " ", text))
     # What would start a list, a comment, a target or a fence at the beginning of a line.
-    return re.sub(r"^( ?)(?:(\d+)(?=[.)] )|(?=[-=:%(]|\+(?!\d)))", r"\1\2\\", text)
+    return re.sub(r"^( ?)(?:(\d+)(?=[.)](?: |$))|(?=[-=:%(]|\+(?!\d)))", r"\1\2\\", text)
 
 
 def fill(template: str, variables: Mapping[str, Any]) -> str:

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -43,13 +44,16 @@ def run_pages(
     for old in work.glob("executed/*"):
         if old.name.split(".")[0] in targets and old not in targets.values():
             old.unlink(missing_ok=True)
+    pictures = work / "pictures" / inputs
+    if not pictures.exists():
+        shutil.rmtree(pictures.parent, ignore_errors=True)
     tasks = [
         {
             "name": name,
             "title": titles[name],
             "source": str(book / f"{name}.py"),
             "target": str(target),
-            "pictures": str(work / "pictures"),
+            "pictures": str(pictures),
             "parameters": parameters,
         }
         for name, target in targets.items()

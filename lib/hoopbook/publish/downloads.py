@@ -40,7 +40,6 @@ def write_downloads(
         text = notebook(page, chapters, parameters, notes, solutions=True)
         (site / "notebooks" / f"{page.name}.ipynb").write_text(text, encoding="utf-8")
 
-    parameters = parameters | {"results_folder": "results"}
     texts = {
         f"{page.name}.ipynb": notebook(page, chapters, parameters, notices, solutions=False)
         for page in chapters
@@ -57,7 +56,7 @@ def write_downloads(
     with zipfile.ZipFile(site / f"{STUDENT_EDITION}.zip", "w", strict_timestamps=False) as archive:
         for name, text in texts.items():
             archive.writestr(f"{STUDENT_EDITION}/{name}", text, zipfile.ZIP_DEFLATED)
-        for name, path in _student_files(results).items():
+        for name, path in _student_files(results, parameters["results_folder"]).items():
             archive.write(path, f"{STUDENT_EDITION}/{name}")
 
 
@@ -133,9 +132,10 @@ def _references() -> dict[str, tuple[str, str]]:
     return works
 
 
-def _student_files(results: Path) -> dict[str, Path]:
+def _student_files(results: Path, folder: str | None) -> dict[str, Path]:
     """The results, and a copy of the library laid out as its wheel is."""
-    files = {f"results/{path.relative_to(results)}": path for path in results.rglob("*")}
+    folder = folder or f"hoopbook/_assets/{REFERENCE_RESULTS.relative_to(ASSETS)}"
+    files = {f"{folder}/{path.relative_to(results)}": path for path in results.rglob("[!.]*")}
     for path in PACKAGE.rglob("*.py"):
         if path.relative_to(PACKAGE).parts[0] not in ("_assets", "publish"):
             files[f"hoopbook/{path.relative_to(PACKAGE)}"] = path

@@ -88,8 +88,8 @@ def build_site(
             write_whole(site / address, svg)
     if any(name.startswith("explorers/") for page in built for name in pages.assets(page)):
         shutil.copytree(_explorer_data(opened, inputs, work), site / "_static" / "data")
-    packaged = opened.is_reference and (REFERENCE_RESULTS / "manifest.json").exists()
-    parameters = {"results_folder": None if packaged else "results", **subjects}
+    # The reference's results are the package's own, which None finds.
+    parameters = {"results_folder": None if opened.is_reference else "results", **subjects}
     downloads.write_downloads(built, site, opened.folder, parameters, notices)
 
 

@@ -1,0 +1,113 @@
+"""The whole book for a league of awkward names, and the notebooks that readers take away."""
+
+import os
+import shutil
+import zipfile
+
+import nbformat
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from nbclient import NotebookClient
+
+from hoopbook.paths import REFERENCE_RESULTS
+from hoopbook.publish import build_site
+from hoopbook.store import MANIFEST, read_json, write_json
+
+AWKWARD = "=1+1 </script><u>$x$ {{x}} *a*|`b` \\(c\\) [d](e)"
+# The student's Python has neither a compiler nor the libraries that only fitting needs.
+AS_A_STUDENT = """
+import os, sys
+os.environ["PATH"] = ""
+sys.modules.update(dict.fromkeys(
+    ["cmdstanpy", "arviz_stats", "rattler", "sklearn", "vl_convert", "joblib", "rich", "filelock"]
+))
+import hoopbook
+assert hoopbook.__file__.startswith(os.getcwd())
+"""
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    """The reference results under other names, marked as simulated, and built."""
+    folder = tmp_path_factory.mktemp("awkward")
+    shutil.copytree(REFERENCE_RESULTS, folder / "results")
+    manifest = read_json(folder / "results" / MANIFEST) | {"reference": False}
+    for half, described in manifest["halves"].items():
+        described["label"] += AWKWARD
+        described["about"] |= {"simulated": True, "credit": AWKWARD}
+        described["teams"] = {team: AWKWARD + team for team in described["teams"]}
+        path = folder / "results" / half / "roster" / "players.parquet"
+        players = pd.read_parquet(path)
+        players.assign(player=AWKWARD + players.index).to_parquet(path)
+    write_json(folder / "results" / MANIFEST, manifest)
+    build_site(folder / "results", folder / "site", folder / "work")
+    return folder / "site"
+
+
+def unzip(site, folder):
+    with zipfile.ZipFile(site / "student-edition.zip") as archive:
+        archive.extractall(folder)
+    return folder / "student-edition"
+
+
+def run(path, preamble="pass"):
+    """Execute a notebook in a real kernel, as JupyterLab would, and return its outputs."""
+    notebook = nbformat.read(path, as_version=4)
+    nbformat.validate(notebook)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(preamble))
+    client = NotebookClient(notebook, resources={"metadata": {"path": str(path.parent)}})
+    client.execute(env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+    return [output for cell in notebook.cells for output in cell.get("outputs", ())]
+
+
+def test_names_stay_text_and_simulated_data_is_labelled(awkward):
+    pages = {
+        path.stem: BeautifulSoup(path.read_bytes(), "html.parser")
+        for path in awkward.glob("*.html")
+    }
+    assert "published" not in pages
+    assert AWKWARD in pages["leader"].title.text
+    assert AWKWARD in pages["glossary"].select_one("#menu").text
+    for name, page in pages.items():
+        assert "Simulated data" in page.select_one(".notice").text, name
+        assert not page.select("u, a[href=e]"), name
+        for tag in page.select("script"):
+            tag.decompose()
+        # Wherever the name begins, the whole of it follows.
+        assert page.text.count("=1+1") == page.text.count(AWKWARD) > 0, name
+
+
+def test_names_stay_text_in_charts_and_in_search(awkward, serve, visit):
+    address = serve(awkward)
+    page = visit(f"{address}leader.html")
+    page.locator(".drawing text", has_text="=1+1 </script>").first.wait_for()
+    assert AWKWARD in page.locator("h1").inner_text()
+    assert page.locator("h1 mjx-container, u").count() == 0
+    page = visit(f"{address}search.html?q=script")
+    page.locator("#search-results a", has_text=AWKWARD).first.wait_for()
+    page.wait_for_function("document.querySelector('.search-summary').textContent")
+    assert page.locator("u").count() == 0
+
+
+def test_the_student_edition_runs_alone_and_without_its_solutions(site, tmp_path):
+    folder = unzip(site, tmp_path)
+    notebooks = sorted(folder.glob("*.ipynb"))
+    assert [path.name for path in notebooks] == sorted(os.listdir(site / "notebooks"))
+    assert len(notebooks) >= 10
+    for path in notebooks:
+        assert "#### Solution" not in path.read_text(encoding="utf-8")
+        assert f"({path.name})" in (folder / "README.md").read_text(encoding="utf-8")
+        assert run(path, AS_A_STUDENT), path.name
+
+
+def test_another_editions_notebooks_run_in_its_student_edition(awkward, tmp_path):
+    folder = unzip(awkward, tmp_path)
+    for path in sorted((awkward / "notebooks").iterdir()):
+        assert "Simulated data" in path.read_text(encoding="utf-8")
+        assert run(shutil.copy(path, folder / path.name), AS_A_STUDENT), path.name
+
+
+def test_a_reference_notebook_runs_anywhere(site, tmp_path):
+    outputs = run(shutil.copy(site / "notebooks" / "leader.ipynb", tmp_path / "leader.ipynb"))
+    assert any("application/vnd.vegalite.v5+json" in output.get("data", ()) for output in outputs)
