@@ -1,0 +1,73 @@
+"""The count models by name: fit one to a season, or to part of it and score the rest."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from hoopbook.counts import classic, pooled, tuned
+from hoopbook.counts.fit import Fit
+from hoopbook.counts.sampling import Problem, Sample, sample
+from hoopbook.counts.scoring import score
+from hoopbook.counts.tallies import Tally
+from hoopbook.errors import NotEnoughData
+from hoopbook.jobs import Bundle
+from hoopbook.season import STATS
+
+MODELS: dict[str, tuple[Callable[[Tally], Problem], Callable[[Tally, Sample], Fit]]] = {
+    "poisson": (classic.poisson_problem, classic.poisson_fit),
+    "classic": (classic.classic_problem, classic.classic_fit),
+    "pooled": (pooled.pooled_problem, pooled.pooled_fit),
+    "per36": (pooled.per36_problem, pooled.per36_fit),
+    "tuned": (tuned.tuned_problem, tuned.tuned_fit),
+}
+FEWEST_SCORED_GAMES = 20
+
+
+def fit_model(
+    games: pd.DataFrame,
+    stat: str,
+    model: str,
+    seed: int,
+    previous: pd.DataFrame | None = None,
+    parallel_chains: int = 1,
+) -> Bundle:
+    """The bundle that `CountPosterior` reads. Only "tuned" uses the `previous` season's games."""
+    tally = _tally(games, stat, model, previous)
+    pose, finish = MODELS[model]
+    return finish(tally, sample(pose(tally), seed, parallel_chains)).bundle(model)
+
+
+def score_model(
+    games: pd.DataFrame,
+    unseen: pd.DataFrame,
+    stat: str,
+    model: str,
+    seed: int,
+    season: str,
+    split: str,
+    previous: pd.DataFrame | None = None,
+) -> Bundle:
+    """Fit on `games` and score on `unseen`: a bundle for the tables in `scoring`."""
+    if games.empty:
+        raise NotEnoughData("A held-out test needs dated games from at least two different days.")
+    tally = _tally(games, stat, model, previous)
+    unseen = unseen.dropna(subset=stat)
+    if unseen["player_id"].isin(tally.players).sum() < FEWEST_SCORED_GAMES:
+        raise NotEnoughData(
+            f"A held-out test needs {FEWEST_SCORED_GAMES} later games by players already seen."
+        )
+    pose, finish = MODELS[model]
+    draws = sample(pose(tally), seed)
+    forecasts = {model: finish(tally, draws).pmf}
+    if model == "tuned":
+        forecasts = tuned.earlier_steps(tally, draws) | forecasts
+    return score(tally, forecasts, unseen, season, split) | {"diagnostics": draws.diagnostics}
+
+
+def _tally(games: pd.DataFrame, stat: str, model: str, previous: pd.DataFrame | None) -> Tally:
+    if stat not in games or not games[stat].any():
+        raise NotEnoughData(f"These games record no {STATS[stat]}.")
+    rows = games.dropna(subset=[stat, "minutes"] if model == "per36" else stat)
+    if model == "per36" and not rows["minutes"].any():
+        raise NotEnoughData("These games record no minutes, which a per-36 model needs.")
+    return Tally(rows.astype({stat: int}), stat, previous)

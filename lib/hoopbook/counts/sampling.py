@@ -1,0 +1,153 @@
+"""Run NUTS until a fit passes its diagnostics, with more effort each time it does not."""
+
+import tempfile
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import cmdstanpy
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hoopbook.counts.diagnostics import rhat_and_ess
+from hoopbook.counts.toolchain import STAN_FOLDER, compiled
+from hoopbook.errors import NotConverged
+
+CHAINS = 4
+GOOD_RHAT, WORST_RHAT, GOOD_ESS, GOOD_SHARE = 1.01, 1.05, 400, 0.99
+
+
+class Effort(NamedTuple):
+    warmup: int
+    draws: int
+    acceptance: float
+    learn_metric: bool
+
+
+# The first attempt trusts the guessed scales, so its warm-up only has to find a step size.
+EFFORTS = (
+    Effort(warmup=60, draws=600, acceptance=0.8, learn_metric=False),
+    Effort(warmup=300, draws=1000, acceptance=0.9, learn_metric=True),
+    Effort(warmup=600, draws=2000, acceptance=0.98, learn_metric=True),
+    Effort(warmup=1000, draws=4000, acceptance=0.998, learn_metric=True),
+)
+
+
+class Guess(NamedTuple):
+    """Roughly where a parameter's posterior is and how wide: a start, with no say in the answer.
+
+    For a `positive` parameter the `scale` is that of its logarithm.
+    """
+
+    value: ArrayLike
+    scale: ArrayLike
+    positive: bool = False
+
+    def start(self, random: np.random.Generator) -> np.ndarray:
+        step = random.uniform(-2, 2, np.shape(self.value)) * np.asarray(self.scale)
+        return self.value * np.exp(step) if self.positive else self.value + step
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A program in stan/, its data, and guesses in the order of its parameters block."""
+
+    program: str
+    data: dict[str, Any]
+    hyper: dict[str, Guess]
+    players: dict[str, Guess]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Draws that passed the diagnostics, each (draw, element), and the diagnostics themselves."""
+
+    problem: Problem
+    hyper: dict[str, np.ndarray]
+    players: dict[str, np.ndarray]
+    diagnostics: dict[str, Any]
+
+
+def sample(problem: Problem, seed: int, parallel_chains: int = 1) -> Sample:
+    """Draw from the posterior, or raise NotConverged. `parallel_chains` changes no number."""
+    model = cmdstanpy.CmdStanModel(exe_file=compiled(STAN_FOLDER / f"{problem.program}.stan"))
+    sizes = {name: np.size(g.value) for name, g in (problem.hyper | problem.players).items()}
+    hypers = sum(sizes[name] for name in problem.hyper)
+    began = time.perf_counter()
+    for attempt, effort in enumerate(EFFORTS, start=1):
+        draws, divergences = _run(model, problem, effort, seed, parallel_chains)
+        rhat, ess = rhat_and_ess(draws)
+        faults = find_faults(rhat, ess, divergences, hypers)
+        if faults:
+            continue
+        pieces = np.split(draws.reshape(len(draws), -1), np.cumsum(list(sizes.values()))[:-1])
+        named = {name: piece.T for name, piece in zip(sizes, pieces, strict=True)}
+        diagnostics = {
+            "max_rhat": float(rhat.max()),
+            "min_ess": float(ess.min()),
+            "divergences": divergences,
+            "attempts": attempt,
+            "chains": CHAINS,
+            "draws": CHAINS * effort.draws,
+            "seconds": round(time.perf_counter() - began, 2),
+        }
+        hyper, players = _pick(named, problem.hyper), _pick(named, problem.players)
+        return Sample(problem, hyper, players, diagnostics)
+    raise NotConverged(
+        f"The {problem.program} model did not converge in {len(EFFORTS)} attempts: "
+        f"{'; '.join(faults)}."
+    )
+
+
+def find_faults(rhat: np.ndarray, ess: np.ndarray, divergences: int, hypers: int) -> list[str]:
+    """Why a fit may not be published. The first `hypers` parameters are the hyperparameters."""
+    good = (rhat <= GOOD_RHAT) & (ess >= GOOD_ESS)
+    short = f"R-hat above {GOOD_RHAT} or bulk ESS below {GOOD_ESS}"
+    checks = {
+        f"{divergences} divergent transitions": divergences == 0,
+        f"an R-hat of {rhat.max():.3f}": rhat.max() <= WORST_RHAT,
+        f"a hyperparameter with {short}": good[:hypers].all(),
+        f"{(~good[hypers:]).sum()} player parameters with {short}": (
+            good[hypers:].mean() >= GOOD_SHARE
+        ),
+    }
+    return [fault for fault, passed in checks.items() if not passed]
+
+
+def _pick(draws: dict[str, np.ndarray], names: Mapping[str, Guess]) -> dict[str, np.ndarray]:
+    return {name: draws[name] for name in names}
+
+
+def _run(
+    model: cmdstanpy.CmdStanModel, problem: Problem, effort: Effort, seed: int, parallel: int
+) -> tuple[np.ndarray, int]:
+    """One attempt: draws as (parameter, chain, draw), and the number of divergences."""
+    guesses = problem.hyper | problem.players
+    random = np.random.default_rng(seed)
+    scales = [np.broadcast_to(g.scale, np.shape(g.value)).ravel() for g in guesses.values()]
+    step_size_only: dict[str, Any] = {
+        "adapt_init_phase": 0,
+        "adapt_metric_window": 0,
+        "adapt_step_size": effort.warmup,
+    }
+    with tempfile.TemporaryDirectory() as folder, cmdstanpy.disable_logging():
+        fit = model.sample(
+            problem.data,
+            chains=CHAINS,
+            parallel_chains=parallel,
+            seed=seed,
+            inits=[{name: g.start(random) for name, g in guesses.items()} for _ in range(CHAINS)],
+            inv_metric=np.concatenate(scales) ** 2,
+            step_size=0.1,
+            iter_warmup=effort.warmup,
+            iter_sampling=effort.draws,
+            adapt_delta=effort.acceptance,
+            output_dir=folder,
+            sig_figs=6,
+            show_progress=False,
+            **({} if effort.learn_metric else step_size_only),
+        )
+        is_parameter = [not name.endswith("__") for name in fit.column_names]
+        draws = fit.draws().T[is_parameter]
+        return draws, int(fit.method_variables()["divergent__"].sum())

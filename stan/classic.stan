@@ -1,0 +1,32 @@
+// The post's negative binomial: pooled means, and a precision for each player that is not pooled.
+data {
+  int<lower=1> P;              // players
+  vector<lower=1>[P] games;    // games played
+  vector<lower=0>[P] total;    // count over those games
+  int<lower=0, upper=1> pool;  // 0 if there are too few players to pool
+
+  // The histograms: player[c] went above k[c] in above[c] of his games.
+  int<lower=0> C;
+  array[C] int<lower=1, upper=P> player;
+  vector<lower=0>[C] k;
+  vector<lower=0>[C] above;
+}
+parameters {
+  real<lower=0> theta;         // centre of the league's means
+  real<lower=0> sigma;         // their spread
+  vector<lower=0>[P] mu;       // a player's mean
+  vector<lower=0>[P] phi;      // his precision: the variance is mu + mu^2 / phi
+}
+model {
+  theta ~ normal(0, 25);
+  sigma ~ cauchy(0, 5);
+  mu ~ normal(pool ? theta : 0, pool ? sigma : 25);
+  phi ~ gamma(2, 2);
+
+  // y ~ neg_binomial_2(mu[player], phi[player]) for every game, summed,
+  // using lgamma(y + phi) - lgamma(phi) = the sum of log(phi + k) over k < y.
+  vector[P] shape = games .* phi;
+  target += dot_product(above, log(phi[player] + k));
+  target += dot_product(total, log(mu)) + dot_product(shape, log(phi))
+            - dot_product(total + shape, log(mu + phi));
+}
