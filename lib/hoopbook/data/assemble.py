@@ -1,15 +1,14 @@
 """Checked rows, from any source, put together as a Season."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hoopbook.season import DEFENSE, OFFENSE, STATS, Season
+from hoopbook.data import limits
+from hoopbook.data.columns import BOX_SCORE, SLOTS
+from hoopbook.season import OFFENSE, Season
 
-SLOTS = OFFENSE + DEFENSE
-BOX_SCORE = [*STATS, "fgm", "fg3a", "ftm", "oreb", "dreb", "pf"]
 GAME_COLUMNS = ["player_id", "game_id", "date", "team", "minutes", "started", *BOX_SCORE]
 POSSESSION_COLUMNS = [
     *SLOTS, "points", "possessions", "home", "game_id", "offense_team", "defense_team", "period",
@@ -23,29 +22,42 @@ def assemble(
     possessions: pd.DataFrame | None,
     schedule: pd.DataFrame,
     about: dict,
+    playoff_games: pd.DataFrame | None = None,
     **extras: Any,
 ) -> Season:
     """Sorts the rows, names the players and gives every slot the same categories.
 
     `games` also carries `player`; `possessions` has categorical slots with any categories.
     """
-    schedule = schedule.sort_values(["date", "game_id"])[["date", "home", "away"]]
+    # Shorter ids first, so that undated game 9 comes before game 10.
+    schedule = schedule.assign(length=schedule.index.str.len())
+    schedule = schedule.sort_values(["date", "length", "game_id"])[["date", "home", "away"]]
     if games is not None:
         games = games.iloc[_playing_order(games, schedule)].reset_index(drop=True)
     players = _players(games, possessions)
+    most = limits.MOST_PLAYERS if possessions is None else limits.MOST_PLAYERS_IN_LINEUPS
+    limits.check_limit(label, len(players), most, "players")
+    if playoff_games is not None and len(playoff_games):
+        playoff_games = playoff_games.sort_values(["date", "game_id", "player_id"])
+        extras["playoff_games"] = _only(playoff_games, GAME_COLUMNS).reset_index(drop=True)
     if possessions is not None:
+        possessions = _only(possessions, POSSESSION_COLUMNS).reset_index(drop=True)
         if "game_id" in possessions:
             game = possessions["game_id"].cat.set_categories(schedule.index)
-            order = np.argsort(game.cat.codes.to_numpy(), kind="stable")
-            possessions = possessions.assign(game_id=game).iloc[order].reset_index(drop=True)
+            possessions["game_id"] = game
+            if not game.cat.codes.is_monotonic_increasing:
+                possessions = possessions.sort_values("game_id", kind="stable", ignore_index=True)
         slots = {slot: possessions[slot].cat.set_categories(players.index) for slot in SLOTS}
-        possessions = only(possessions.assign(**slots), POSSESSION_COLUMNS)
+        sides = possessions.columns.intersection(["offense_team", "defense_team"])
+        teams = sorted({team for side in sides for team in possessions[side].unique()})
+        slots |= {side: possessions[side].cat.set_categories(teams) for side in sides}
+        possessions = possessions.assign(**slots)
     dates = schedule["date"].dropna().dt.strftime("%Y-%m-%d").tolist() or [None]
     defaults = {"simulated": False, "in_progress": False, "inputs": {}, "gaps": {}}
     return Season(
         label=label,
         players=players,
-        games=None if games is None else only(games, GAME_COLUMNS),
+        games=None if games is None else _only(games, GAME_COLUMNS),
         possessions=possessions,
         schedule=schedule,
         about=defaults | {"first_date": dates[0], "last_date": dates[-1]} | about,
@@ -53,25 +65,9 @@ def assemble(
     )
 
 
-def only(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+def _only(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     """Those of `columns` that the rows have, in that order."""
     return rows[[column for column in columns if column in rows]]
-
-
-def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """One table under another, on the columns that they share, keeping categoricals compact."""
-    if len(tables) == 1:
-        return tables[0]
-    columns = {}
-    for name in tables[0]:
-        parts = [table[name] for table in tables if name in table]
-        if len(parts) < len(tables):
-            continue
-        if isinstance(parts[0].dtype, pd.CategoricalDtype):
-            columns[name] = pd.api.types.union_categoricals(parts)
-        else:
-            columns[name] = pd.concat(parts, ignore_index=True)
-    return pd.DataFrame(columns)
 
 
 def _playing_order(games: pd.DataFrame, schedule: pd.DataFrame) -> np.ndarray:
@@ -90,7 +86,7 @@ def _players(games: pd.DataFrame | None, possessions: pd.DataFrame | None) -> pd
         time_played = games["minutes"].fillna(1).groupby([games["player_id"], games["team"]]).sum()
         players["team"] = _main_team(time_played)
     if possessions is not None:
-        seen = [possessions[slot].cat.remove_unused_categories().cat.categories for slot in SLOTS]
+        seen = [pd.Index(possessions[slot].unique(), dtype=str) for slot in SLOTS]
         everyone = players.index.astype(str).append(seen).unique().sort_values()
         players = players.reindex(everyone)
         if "offense_team" in possessions and players["team"].fillna("").eq("").any():

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from hoopbook.data.assemble import SLOTS, assemble
+from hoopbook.data.assemble import assemble
+from hoopbook.data.columns import SLOTS
 from hoopbook.data.demo_league import ROSTER, a_year_earlier, draw_players, team_names
+from hoopbook.data.season_names import season_label
 from hoopbook.errors import HoopbookError
 from hoopbook.season import Season
 
@@ -87,7 +89,7 @@ def _simulate(rng: np.random.Generator, players: pd.DataFrame, rounds: int, year
         **{stat: plays[stat][2].astype(int) for stat in ("fg3a", "fg3m", "fta", "ftm")},
     )
     about = {"credit": "A simulated league: every name and number is invented.", "simulated": True}
-    label = f"{year}-{(year + 1) % 100:02d} (simulated)"
+    label = f"{season_label(year + 1)} (simulated)"
     season = assemble(label, games, possessions, schedule, about, teams=names)
     truth = players.assign(mean_points=_mean_points(rng, players)).loc[season.players.index]
     impact = truth[["offense", "defense"]] - truth[["offense", "defense"]].mean()

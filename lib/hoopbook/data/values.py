@@ -1,0 +1,137 @@
+"""What one cell means. Each ValueError finishes the sentence "PTS is 'x', ..."."""
+
+import datetime
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from hoopbook.data.columns import spelling_key
+from hoopbook.data.table import Table
+
+BLANKS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "<NA>", "NULL", "null", "None", "-"}
+YES = {"1", "true", "t", "yes", "y", "*", "x", "home", "h", "vs", "starter"}
+NO = {"0", "-1", "false", "f", "no", "n", "away", "a", "@", "road", "bench"}
+MOST_MINUTES = 100  # the longest NBA game lasted 78; a team's row has 200 or more
+PLAIN = re.compile(r"[\w:-]*", re.ASCII)
+UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
+NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})\b")
+WHOLE_DATE = re.compile(r"\d{8}$|\d{4}\D+\d+\D+\d|(?=.*[A-Za-z]{3})\D*\d+\D+\d")
+
+
+def as_text(value: object) -> str:
+    """Any cell as tidy text, the same from every format: 12.0 is "12", and missing is ""."""
+    if isinstance(value, int):
+        return str(int(value))
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02d}:{seconds:02d}"
+    text = str(value)
+    if not PLAIN.fullmatch(text):
+        text = " ".join(UNPRINTABLE.sub("", unicodedata.normalize("NFKC", text)).split())
+        text = re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", text)
+    return "" if text in BLANKS else text
+
+
+def count(text: str, most: int = 200) -> int:
+    """A whole number of things. True and false count as one and none."""
+    flags = {"true": "1", "false": "0"}
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise ValueError("which is not plainly a whole number. Remove the point or comma")
+    try:
+        number = float(flags.get(text.lower(), text).replace(",", "."))
+    except ValueError:
+        number = np.nan
+    if not (0 <= number <= most and number.is_integer()):
+        raise ValueError(f"not a whole number from 0 to {most:,}")
+    return int(number)
+
+
+def flag(text: str) -> bool:
+    word = text.lower().rstrip(".")
+    if word not in YES | NO:
+        raise ValueError("neither 1 nor 0")
+    return word in YES
+
+
+def venue(text: str) -> int:
+    """1 at home, -1 away, and 0 for anything else, such as neutral ground."""
+    word = text.lower().rstrip(".")
+    return (word in YES) - (word in NO)
+
+
+def identifier(text: str) -> str:
+    """An id, without the separators that a spreadsheet puts between thousands."""
+    if text.isalnum():
+        return text
+    if re.fullmatch(r"\d[.,]\d+e\+\d+", text, re.IGNORECASE):
+        raise ValueError("an id that a spreadsheet has rounded. Export the column as text")
+    return re.sub(r"\D", "", text) if re.fullmatch(r"\d{1,3}([,. ']\d{3})+", text) else text
+
+
+def minutes(text: str, has_hours: bool = False) -> float:
+    """34, 34.2, 34:12, PT34M12.00S, and 34:12:00 as a spreadsheet rewrites 34:12."""
+    number = r"(\d+(?:\.\d*)?(?:e[+-]?\d+)?)"
+    text = re.sub(r"\s*(mins?|minutes)$", "", text.lower().replace(",", "."))
+    if has_hours and (clock := re.fullmatch(r"([01]|00):([0-5]\d):([0-5]\d)", text)):
+        return 60 * int(clock[1]) + int(clock[2]) + int(clock[3]) / 60
+    parts = re.fullmatch(rf"{number}(?::([0-5]?\d|60)(?::00)?)?", text) or re.fullmatch(
+        rf"pt(?:{number}m)?(?:{number}s)?", text
+    )
+    if not parts:
+        raise ValueError("not minutes such as 34, 34.2 or 34:12")
+    return float(parts[1] or 0) + float(parts[2] or 0) / 60
+
+
+def read_minutes(table: Table) -> pd.Series:
+    """A column of clocks is hours:minutes:seconds only if every one begins with 0 or 1."""
+    has_hours = table.matches("minutes", r"(([01]|00):\d\d:\d\d)?").all()
+    return table.parse("minutes", partial(minutes, has_hours=has_hours))
+
+
+def date(text: str, day_first: bool = False) -> pd.Timestamp:
+    """The calendar date as written, whatever time or zone follows it."""
+    try:
+        if parts := NUMERIC_DATE.match(text):
+            day, month = (parts[1], parts[3]) if day_first else (parts[3], parts[1])
+            form = "%d %m %Y" if len(parts[4]) == 4 else "%d %m %y"
+            when = pd.Timestamp(datetime.datetime.strptime(f"{day} {month} {parts[4]}", form))
+        elif re.fullmatch(r"\d{5}", text):  # a spreadsheet's count of days
+            when = pd.Timestamp("1899-12-30") + pd.Timedelta(days=int(text))
+        else:
+            when = pd.Timestamp(text) if WHOLE_DATE.match(text) else pd.NaT
+    except (ValueError, OverflowError):
+        when = pd.NaT
+    if not 1900 <= when.year <= 2200:
+        raise ValueError("not a date such as 2024-10-23")
+    return pd.Timestamp(when.date())
+
+
+def read_dates(table: Table) -> pd.Series:
+    """Whether 03/04/2024 is in March is settled by the column's other dates, never guessed."""
+    numeric = list(filter(None, map(NUMERIC_DATE.match, table.text("date").unique())))
+    day_first = any(int(parts[1]) > 12 or parts[2] == "." for parts in numeric)
+    if not day_first and not any(int(parts[3]) > 12 for parts in numeric):
+        for parts in numeric:
+            table.refuse(
+                (table.rows["date"] == parts.string) & (int(parts[1]) != int(parts[3])),
+                f"the date {parts[0]} could be day first or month first. Write it as YYYY-MM-DD",
+            )
+    return table.parse("date", partial(date, day_first=day_first), pd.NaT, "datetime64[us]")
+
+
+def unify_spellings(table: Table, columns: Sequence[str], where: str = ".+") -> None:
+    """Names that differ only in case or punctuation become the commonest of them."""
+    counts: Counter[str] = Counter()
+    for column in filter(table.__contains__, columns):
+        counts.update(table.rows[column].value_counts(sort=False).to_dict())
+    names = [name for name, _ in counts.most_common() if re.fullmatch(where, name)]
+    commonest = {spelling_key(name) or name: name for name in reversed(names)}
+    usual = {name: commonest[spelling_key(name) or name] for name in names}
+    if changed := {name: spelling for name, spelling in usual.items() if name != spelling}:
+        table.note(sum(counts[name] for name in changed), "Names respelled as in other rows")
+        table.respell(columns, lambda name: changed.get(name, name))
