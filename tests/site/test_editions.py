@@ -93,7 +93,7 @@ def test_names_stay_text_in_charts_and_in_search(awkward, serve, visit):
 def test_the_student_edition_runs_alone_and_without_its_solutions(site, tmp_path):
     folder = unzip(site, tmp_path)
     notebooks = sorted(folder.glob("*.ipynb"))
-    assert [path.name for path in notebooks] == sorted(os.listdir(site / "notebooks"))
+    assert {path.name for path in notebooks} == {path.name for path in site.glob("notebooks/*")}
     assert len(notebooks) >= 10
     for path in notebooks:
         assert "#### Solution" not in path.read_text(encoding="utf-8")

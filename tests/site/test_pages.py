@@ -34,7 +34,8 @@ FAULTS = """() => {
     }
   }
   for (const formula of document.querySelectorAll(".math")) {
-    if (!formula.querySelector("mjx-container") || formula.querySelector("mjx-merror, [mathcolor=red]"))
+    const broken = formula.querySelector("mjx-merror, [mathcolor=red]");
+    if (broken || !formula.querySelector("mjx-container"))
       faults.push(`formula: ${formula.textContent}`);
   }
   const root = document.documentElement;

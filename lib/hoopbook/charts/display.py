@@ -29,7 +29,7 @@ def figure(chart: Chart | Mapping[str, Chart], title: str, alt: str, note: str =
     """
     panels = chart if isinstance(chart, Mapping) else {"": chart}
     about = {"title": title, "alt": alt, "note": note, "panels": len(panels)}
-    caption = f"**{prose.escape(title)}** {prose.escape(note)}"
+    caption = f"**{prose.escape(title)}**\n\n{prose.escape(note)}"
     display({"text/markdown": caption}, metadata={"figure": about}, raw=True)
     for heading, panel in panels.items():
         spec = _specification(panel) | {

@@ -10,9 +10,17 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from hoopbook.charts.theme import ACCENT, COLOURS, GRID, INK, MUTED, NEUTRAL, PAPER, colour
-
-Domain = tuple[float, float] | None
+from hoopbook.charts.encoding import (
+    Domain,
+    drawn_columns,
+    leaning,
+    plane,
+    quantity_axis,
+    series_colour,
+    spaced_labels,
+    tooltips,
+)
+from hoopbook.charts.theme import ACCENT, GRID, INK, MUTED, PAPER, colour
 
 
 def intervals(
@@ -32,17 +40,17 @@ def intervals(
     log_x: bool = False,
 ) -> alt.LayerChart:
     """A dot and its interval for each label, top to bottom in row order, dodged by `by`."""
-    rows = _columns(data, label=label, x=value, low=low, high=high, series=by)
+    rows = drawn_columns(data, label=label, x=value, low=low, high=high, series=by)
     order = list(dict.fromkeys(rows["label"]))
     series = list(dict.fromkeys(rows["series"])) if by else [None]
     base = alt.Chart(rows).encode(
         y=alt.Y("label:N", title=None, scale=alt.Scale(domain=order, paddingInner=0.35)),
-        color=_paint(rows, model),
-        tooltip=_tooltip(rows, x_format, x="Estimate", low="From", high="To"),
+        color=series_colour(rows, model),
+        tooltip=tooltips(rows, x_format, x="Estimate", low="From", high="To"),
     )
     if by:
         base = base.encode(yOffset=alt.YOffset("series:N", scale=alt.Scale(domain=series)))
-    x = _axis(x_title, x_format, x_domain, log_x)
+    x = quantity_axis(x_title, x_format, x_domain, log_x)
     layers = [
         base.mark_rule(strokeWidth=2, clip=True).encode(x=alt.X("low:Q", **x), x2="high:Q"),
         base.mark_circle(size=60, opacity=1, clip=True).encode(x=alt.X("x:Q", **x)),
@@ -72,12 +80,12 @@ def distribution(
     `observed` holds how often each value in its index occurred. Bars pool `bin_width` values,
     and the lines are scaled to match.
     """
-    rows = _columns(predicted, x="value", y="probability", series=by)
+    rows = drawn_columns(predicted, x="value", y="probability", series=by)
     rows = rows.assign(y=rows["y"] * bin_width, series=rows.get("series", model))
     seen = observed[observed > 0] if observed is not None else pd.Series(dtype=float)
     visible = rows.loc[rows["y"] > rows["y"].max() / 500, "x"]
     first, last = x_domain or (0, max([visible.max(), *(seen.index + bin_width)]))
-    x = _axis(x_title, "d", (first - 0.5, last + 0.5))
+    x = quantity_axis(x_title, "d", (first - 0.5, last + 0.5))
     x["axis"].tickMinStep = 1
     y = alt.Y("y:Q", title=y_title, axis=alt.Axis(format="~%", tickCount=4))
     paint = colour("series", ["observed"] * (not seen.empty) + list(rows["series"]))
@@ -110,8 +118,8 @@ def lines(
 
     `axes`: x_title and y_title, and optionally x_format, x_domain, log_x and the same for y.
     """
-    rows = _columns(data, x=x, y=y, low=low, high=high, series=by).reset_index(names="step")
-    base, vertical = _plane(rows, model, **axes)
+    rows = drawn_columns(data, x=x, y=y, low=low, high=high, series=by).reset_index(names="step")
+    base, vertical = plane(rows, model, **axes)
     layers = [base.mark_line(clip=True).encode(order="step:Q")]
     if low:
         band = base.mark_area(opacity=0.18, clip=True)
@@ -138,25 +146,21 @@ def scatter(
 
     `axes` is as for `lines`.
     """
-    rows = _columns(data, x=x, y=y, low=low, high=high, label=label, series=by)
-    base, vertical = _plane(rows, model, **axes)
+    rows = drawn_columns(data, x=x, y=y, low=low, high=high, label=label, series=by)
+    base, vertical = plane(rows, model, **axes)
     crowded = len(rows) > 60
     dots = base.mark_circle(size=24 if crowded else 60, opacity=0.5 if crowded else 1, clip=True)
-    tooltip = _tooltip(rows, None, x=axes["x_title"], y=axes["y_title"])
+    tooltip = tooltips(rows, None, x=axes["x_title"], y=axes["y_title"])
     layers = [dots.encode(tooltip=tooltip)]
     if low:
         bars = base.mark_rule(opacity=0.25 if crowded else 0.8, clip=True)
         layers.insert(0, bars.encode(y=alt.Y("low:Q", **vertical), y2="high:Q"))
     if len(highlight):
-        marked = base.properties(data=rows[rows["label"].isin(highlight)])
-        # Names lean towards the middle, so that they stay on a narrow chart.
-        leans_left = "scale('x', datum.x) > width / 2"
-        names = marked.mark_text(
-            align=alt.ExprRef(f"{leans_left} ? 'right' : 'left'"),
-            dx=alt.ExprRef(f"{leans_left} ? -7 : 7"),
-            dy=-7,
-            fontWeight="bold",
-        ).encode(text="label:N", color=alt.value(INK))
+        marked = base.properties(data=spaced_labels(rows, highlight))
+        style = leaning(7) | {"dy": alt.ExprRef("datum.dy"), "fontWeight": "bold"}
+        halo = marked.mark_text(stroke=PAPER, strokeWidth=3, strokeOpacity=0.8, **style)
+        words = {"text": "label:N", "color": alt.value(INK)}
+        names = halo.encode(**words) + marked.mark_text(**style).encode(**words)
         layers += [marked.mark_circle(size=70, opacity=1).encode(color=alt.value(ACCENT)), names]
     return alt.LayerChart(layer=layers, height=320)
 
@@ -184,12 +188,13 @@ def heatmap(
     """A labelled matrix, blue below `middle` and orange above, with values where they fit."""
     rows = matrix.rename_axis(index="row", columns="column").stack().rename("value").reset_index()
     reach = float((rows["value"] - middle).abs().max()) or 1.0
+    slant = 0 if len(matrix.columns) * max(len(str(name)) for name in matrix) < 36 else -50
     base = alt.Chart(rows).encode(
         x=alt.X(
             "column:N",
             title=None,
             scale=alt.Scale(domain=list(matrix.columns)),
-            axis=alt.Axis(labelAngle=-50, domain=False, ticks=False, labelOverlap=False),
+            axis=alt.Axis(labelAngle=slant, domain=False, ticks=False, labelPadding=6),
         ),
         y=alt.Y("row:N", title=None, scale=alt.Scale(domain=list(matrix.index))),
         tooltip=["row:N", "column:N", alt.Tooltip("value:Q", format=value_format)],
@@ -214,62 +219,9 @@ def rule(x: float | None = None, y: float | None = None, text: str = "") -> alt.
     base = alt.Chart(pd.DataFrame({"x": [x], "y": [y], "text": text})).encode(**at)
     layers = [base.mark_rule(color=MUTED, strokeDash=[4, 3])]
     if text and y is None:
-        leans_left = "scale('x', datum.x) > width / 2"
-        words = base.mark_text(
-            align=alt.ExprRef(f"{leans_left} ? 'right' : 'left'"),
-            dx=alt.ExprRef(f"{leans_left} ? -5 : 5"),
-        )
+        words = base.mark_text(**leaning(5))
         layers.append(words.encode(y=alt.value(8), text="text:N"))
     elif text:
         words = base.mark_text(align="right", dy=-8)
         layers.append(words.encode(x=alt.value("width"), text="text:N"))
     return alt.LayerChart(layer=layers)
-
-
-def _columns(data: pd.DataFrame, **columns: str | None) -> pd.DataFrame:
-    """Only what is drawn, under fixed names: Vega reads dots and brackets in a name as a path."""
-    flat = data.reset_index(drop=all(name in data for name in columns.values() if name))
-    return pd.DataFrame({new: flat[old] for new, old in columns.items() if old})
-
-
-def _paint(rows: pd.DataFrame, model: str | None) -> Any:
-    if "series" in rows:
-        return colour("series", rows["series"])
-    return alt.value(COLOURS[model] if model else NEUTRAL)
-
-
-def _axis(title: str, pattern: str | None, domain: Domain, log: bool = False) -> dict[str, Any]:
-    scale = alt.Scale(type="log", nice=False) if log else alt.Scale(zero=False, nice=False)
-    if domain:
-        scale.domain = [float(end) for end in domain]
-    else:
-        scale.padding = 8
-    axis = alt.Axis(format=pattern or alt.Undefined, tickCount=4 if log else alt.Undefined)
-    return {"title": title, "scale": scale, "axis": axis}
-
-
-def _plane(
-    rows: pd.DataFrame,
-    model: str | None,
-    *,
-    x_title: str,
-    y_title: str,
-    x_format: str | None = None,
-    y_format: str | None = None,
-    x_domain: Domain = None,
-    y_domain: Domain = None,
-    log_x: bool = False,
-    log_y: bool = False,
-) -> tuple[alt.Chart, dict[str, Any]]:
-    vertical = _axis(y_title, y_format, y_domain, log_y)
-    x = alt.X("x:Q", **_axis(x_title, x_format, x_domain, log_x))
-    base = alt.Chart(rows).encode(x=x, y=alt.Y("y:Q", **vertical), color=_paint(rows, model))
-    return base, vertical
-
-
-def _tooltip(rows: pd.DataFrame, pattern: str | None, **titles: str) -> list[alt.Tooltip]:
-    words = {"label": "Name", "series": "Series"}
-    return [alt.Tooltip(f"{field}:N", title=words[field]) for field in words if field in rows] + [
-        alt.Tooltip(f"{field}:Q", title=title, format=pattern or ",.3~r")
-        for field, title in titles.items()
-    ]

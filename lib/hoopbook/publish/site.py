@@ -60,7 +60,10 @@ def build_site(
     with ThreadPoolExecutor(1) as background:
         parameters = {"results_folder": str(opened.folder), **subjects}
         running = background.submit(run_pages, titles, BOOK, parameters, inputs, work)
+        # Meanwhile, the slow parts of what follows.
         vega = _vega(work)
+        for module in ("jupyter_book.sphinx", "myst_nb.sphinx_ext", "sphinx.builders.html"):
+            importlib.import_module(module)
         built = running.result()
 
     sources = {"index": "# Preview\n"} | {page.name: pages.markdown(page) for page in built}
@@ -68,6 +71,9 @@ def build_site(
     context = {
         "assets": {page.name: pages.assets(page) for page in built},
         "notebooks": [page.name for page in built if page.has_notebook],
+        "parts": {
+            at["file"]: part["caption"] for part in contents["parts"] for at in part["chapters"]
+        },
         "notices": notices,
         "seasons": {HALVES[half]: opened.label(half) for half in HALVES if half in opened.halves},
         "credits": list(dict.fromkeys(opened.about(half).get("credit") for half in opened.halves)),
