@@ -38,7 +38,7 @@ def ratings_table(stints: Stints, fit: Fit, seed: int) -> pd.DataFrame:
         "rank_low": best,
         "rank_high": worst,
         "chance_best": (drawn == 1).mean(axis=0),
-        "possessions": stints.on_court(stints["possessions"]).mean(axis=0),
+        "possessions": stints.played,
     }
     return pd.DataFrame(columns, stints.players.rename("player_id")).sort_values("rank")
 
@@ -51,6 +51,7 @@ def fit_bundle(stints: Stints, fit: Fit, seed: int) -> dict[str, Any]:
         "prior_penalty": fit.prior.penalty,
         "prior_mean": fit.prior.mean,
         "prior_loadings": fit.prior.loadings,
+        "prior_doubt": fit.prior.doubt,
         "s2": fit.s2,
         "possession_variance": fit.s2,
         "inputs_used": [],
@@ -99,7 +100,7 @@ def totals_bundle(
     rates, weights = stints.matchup_rates(stints["points"])
     return {
         "players": players,
-        "xtwx_upper": np.triu(stints.gram()),
+        "xtwx_upper": np.triu(stints.gram),
         "xtwy": stints.moment(),
         "ytwy": float(weights @ rates**2),
         "stints": len(rates),
@@ -146,7 +147,7 @@ def residual_summaries(stints: Stints, fit: Fit) -> dict[str, pd.DataFrame]:
 def classic_bundle(possessions: pd.DataFrame, seed: int) -> Bundle:
     stints = Stints.of(possessions).counted()
     fit = fit_classic(stints)
-    recipe = fit_post_recipe(stints, fit.gram)
+    recipe = fit_post_recipe(stints)
     matchups = len(stints.residuals(fit.mean)[0])
     bundle = fit_bundle(stints, fit, seed) | residual_summaries(stints, fit)
     bundle |= {
@@ -161,6 +162,6 @@ def classic_bundle(possessions: pd.DataFrame, seed: int) -> Bundle:
         "cv_lambda": None,
     }
     with contextlib.suppress(NotEnoughData):
-        curve = cross_validate(stints, fit.gram, seed)
+        curve = cross_validate(stints, seed)
         bundle |= {"cv": curve, "cv_lambda": float(curve["lambda"][curve["gain"].idxmax()])}
     return bundle

@@ -24,9 +24,9 @@ def degrees_of_freedom(matchups: int, gram: np.ndarray, prior: Prior) -> float:
     return matchups - float(np.sum(inverse(prior.added_to(gram)) * gram))
 
 
-def fit_prior(stints: Stints, prior: Prior, gram: np.ndarray | None = None) -> Fit:
+def fit_prior(stints: Stints, prior: Prior) -> Fit:
     """The posterior under a given prior, with s2 from the weighted residuals."""
-    gram = stints.gram() if gram is None else gram
+    gram = stints.gram
     mean = prior.posterior_mean(gram, stints.moment())
     residuals, possessions = stints.residuals(mean)
     squares = float(possessions @ residuals**2)
@@ -35,15 +35,15 @@ def fit_prior(stints: Stints, prior: Prior, gram: np.ndarray | None = None) -> F
     return Fit(mean, squares / degrees_of_freedom(len(residuals), gram, prior), gram, prior)
 
 
-def fit_classic(stints: Stints, lam: float = LAMBDA, gram: np.ndarray | None = None) -> Fit:
-    return fit_prior(stints, Prior.ridge(len(stints.players), lam), gram)
+def fit_classic(stints: Stints, lam: float = LAMBDA) -> Fit:
+    return fit_prior(stints, Prior.ridge(len(stints.players), lam))
 
 
-def fit_post_recipe(stints: Stints, gram: np.ndarray) -> Fit:
+def fit_post_recipe(stints: Stints) -> Fit:
     """What the post's figures suggest it did: penalise the intercept, and not weight residuals."""
     prior = Prior.ridge(len(stints.players), LAMBDA)
     prior.penalty[INTERCEPT] = LAMBDA
-    fit = fit_prior(stints, prior, gram)
+    fit = fit_prior(stints, prior)
     squares, possessions = stints.residuals(fit.mean)
     squares **= 2
     return replace(fit, s2=fit.s2 * squares.sum() / (possessions @ squares))

@@ -31,11 +31,14 @@ class Prior:
     """b ~ normal(mean, s2 * (diag(1 / penalty) + loadings loadings')).
 
     Each column of `loadings` moves many players at once, as the unknown weight of a feature does.
+    Each column of `doubt` is one standard error in `mean`, in points. It widens the posterior, but
+    the data may not resolve it: that is how weights learnt on other games stay as they were learnt.
     """
 
     penalty: np.ndarray
     mean: np.ndarray
     loadings: np.ndarray
+    doubt: np.ndarray
 
     @classmethod
     def ridge(cls, players: int, penalty: float, home: bool = False) -> "Prior":
@@ -43,7 +46,8 @@ class Prior:
         penalties = np.full(2 * players + 2, float(penalty))
         # One possession's worth keeps the home term defined where no game has a home team.
         penalties[[INTERCEPT, HOME]] = 0, 1 if home else EXCLUDED
-        return cls(penalties, np.zeros_like(penalties), np.empty((len(penalties), 0)))
+        no_columns = np.empty((len(penalties), 0))
+        return cls(penalties, np.zeros_like(penalties), no_columns, no_columns)
 
     def added_to(self, gram: np.ndarray) -> np.ndarray:
         """X'WX plus the prior's precision, by the Woodbury identity."""
@@ -61,7 +65,7 @@ class Prior:
 
 @dataclass(frozen=True)
 class Fit:
-    """A posterior: normal(mean, s2 * (X'WX + the prior's precision)^-1)."""
+    """A posterior: normal(mean, s2 * (X'WX + the prior's precision)^-1), plus its doubt."""
 
     mean: np.ndarray
     s2: float
@@ -71,7 +75,9 @@ class Fit:
     @cached_property
     def covariance(self) -> np.ndarray:
         covariance = inverse(self.prior.added_to(self.gram))
+        carried = self.prior.doubt - covariance @ (self.gram @ self.prior.doubt)
         covariance *= self.s2
+        covariance += carried @ carried.T
         return covariance
 
     @cached_property

@@ -1,6 +1,7 @@
 """Questions put to a stored RAPM fit. Players are given by id."""
 
 from collections.abc import Sequence
+from dataclasses import fields
 from functools import cached_property
 from itertools import combinations
 
@@ -12,9 +13,7 @@ from hoopbook.errors import HoopbookError
 from hoopbook.jobs import Bundle
 from hoopbook.rapm.gaussian import Fit, Prior, joint_draws, z_score
 from hoopbook.rapm.ridge import RidgePath
-from hoopbook.rapm.stints import HOME, INTERCEPT
-
-SIDES = ["offense", "defense"]
+from hoopbook.rapm.stints import HOME, INTERCEPT, SIDES
 
 
 def symmetric(upper: np.ndarray) -> np.ndarray:
@@ -29,8 +28,8 @@ class RapmPosterior:
             net_low and net_high (95%); rank, with rank_low (the better end) and rank_high (95%);
             chance_best; possessions (the mean of those attacking and defending).
         players: The ids, in the order of every matrix.
-        s2: The noise variance of the rows that were fitted, for one possession.
-        possession_variance: That of one possession's actual result.
+        s2: The noise variance of one possession, on the scale of the ratings.
+        possession_variance: That of one possession's actual result. For classic, s2.
         intercept: The points that average players score.
         home: What the home side adds to its offence, and the visitors lose. 0 for classic.
         inputs_used, inputs_absent: What the prior could and could not draw on, in words.
@@ -52,7 +51,7 @@ class RapmPosterior:
 
     @cached_property
     def _fit(self) -> Fit:
-        prior = Prior(*(self._stored[f"prior_{part}"] for part in ("penalty", "mean", "loadings")))
+        prior = Prior(*(self._stored[f"prior_{part.name}"] for part in fields(Prior)))
         return Fit(self._stored["mean"], self.s2, self._gram, prior)
 
     def _positions(self, ids: Sequence[str]) -> np.ndarray:

@@ -82,8 +82,8 @@ def ridge_means(gram: np.ndarray, moment: np.ndarray, lambdas: np.ndarray) -> np
     return coefficients
 
 
-def cross_validate(stints: Stints, gram: np.ndarray, seed: int) -> pd.DataFrame:
-    """Held-out error by lambda, holding out whole games. `gram` is the stints' X'WX.
+def cross_validate(stints: Stints, seed: int) -> pd.DataFrame:
+    """Held-out error by lambda, holding out whole games.
 
     Returns:
         lambda; gain, the fall in possession-weighted mean squared error from rating everyone 0;
@@ -96,10 +96,10 @@ def cross_validate(stints: Stints, gram: np.ndarray, seed: int) -> pd.DataFrame:
         )
     fold_of = np.zeros(stints["game"].max() + 1, int)
     fold_of[games] = np.random.default_rng(seed).permutation(len(games)) % FOLDS
-    moment, gains = stints.moment(), np.empty((FOLDS, len(LAMBDAS)))
+    gram, moment, gains = stints.gram, stints.moment(), np.empty((FOLDS, len(LAMBDAS)))
     for fold in range(FOLDS):
         held = stints.where(fold_of[stints["game"]] == fold)
-        held_gram, held_moment = held.gram(), held.moment()
+        held_gram, held_moment = held.gram, held.moment()
         # The last column has every player at zero.
         means = ridge_means(gram - held_gram, moment - held_moment, np.append(LAMBDAS, np.inf))
         errors = np.sum(means * (held_gram @ means - 2 * held_moment[:, None]), axis=0)

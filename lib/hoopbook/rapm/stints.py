@@ -11,6 +11,7 @@ from scipy import sparse
 from hoopbook.errors import NotEnoughData
 from hoopbook.season import DEFENSE, OFFENSE
 
+SIDES = ["offense", "defense"]
 INTERCEPT, HOME = -2, -1
 
 
@@ -40,7 +41,7 @@ class Stints:
         games: The ids that `rows.game` points into; empty when the source has none.
         lineups: The attackers, then the defenders.
         rows: game, matchup (shared by the same attackers and defenders in any game), home,
-            possessions, points and any further sums.
+            team (the attackers', if known), possessions, points and any further sums.
     """
 
     players: pd.Index
@@ -65,6 +66,10 @@ class Stints:
         stint = group_ids([matchup, game, home + 1])
         first = first_rows(stint)
         rows = {"game": game[first], "matchup": matchup[first], "home": home[first]}
+        if "offense_team" in possessions:
+            rows["team"] = pd.factorize(possessions["offense_team"], use_na_sentinel=False)[0][
+                first
+            ]
         for name in ("possessions", "points", *possessions.columns.intersection(sums)):
             rows[name] = np.bincount(stint, possessions[name].to_numpy(float))
         lineups = np.hstack([side[first] for side in sides])
@@ -99,15 +104,22 @@ class Stints:
         starts = np.arange(0, columns.size + 1, width + 2, dtype=np.int32)
         return sparse.csr_array((values.ravel(), columns.ravel(), starts), (count, 2 * size + 2))
 
-    def gram(self, weights: np.ndarray | None = None) -> np.ndarray:
-        """X'WX, where W holds the possessions unless other weights are given."""
+    @cached_property
+    def gram(self) -> np.ndarray:
+        """X'WX, where W holds the possessions."""
         weighted = self.design.T.tocsr()
-        weighted.data *= (self["possessions"] if weights is None else weights)[weighted.indices]
+        weighted.data *= self["possessions"][weighted.indices]
         return (weighted @ self.design).toarray()
 
-    def moment(self) -> np.ndarray:
-        """X'Wy. A rate times its possessions is just 100 times the points."""
-        return 100 * (self.design.T @ self["points"])
+    def moment(self, points: np.ndarray | None = None) -> np.ndarray:
+        """X'Wy, for the real points unless others are given: a rate times its possessions."""
+        return 100 * (self.design.T @ (self["points"] if points is None else points))
+
+    def with_points(self, points: np.ndarray) -> "Stints":
+        """The same stints with other results, sharing the matrices that do not depend on them."""
+        other = replace(self, rows=self.rows.assign(points=points))
+        vars(other).update(design=self.design, gram=self.gram)
+        return other
 
     def expected_points(self, coefficients: np.ndarray) -> np.ndarray:
         return self["possessions"] * (self.design @ coefficients) / 100
@@ -126,6 +138,17 @@ class Stints:
     def on_court(self, values: np.ndarray) -> np.ndarray:
         """Sums `values` over each player's stints: one row attacking, one row defending."""
         return (self.design.T @ values)[:INTERCEPT].reshape(2, -1) * [[1], [-1]]
+
+    @cached_property
+    def played(self) -> np.ndarray:
+        """Each player's possessions: the mean of those attacking and defending."""
+        return self.on_court(self["possessions"]).mean(axis=0)
+
+    def played_by(self, column: str) -> sparse.csr_array:
+        """Each player's attacking possessions in each game or for each team."""
+        rows = np.arange(len(self.rows))
+        split = sparse.csr_array((self["possessions"], (rows, self[column])))
+        return (self.design.T @ split).tocsr()[: len(self.players)]
 
     def units(self) -> tuple[np.ndarray, np.ndarray]:
         """Each five who played together, and their possessions (the mean of the two ends)."""
