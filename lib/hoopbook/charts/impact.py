@@ -129,13 +129,13 @@ def league_and_band(ratings: pd.DataFrame, names: pd.Series, player: str) -> alt
 
 
 def chance_bars(chances: pd.DataFrame, x_title: str) -> alt.LayerChart:
-    """Paired bars from the columns player, model and chance, in row order."""
-    order = list(dict.fromkeys(chances["player"]))
-    rows = chances[["player", "model", "chance"]].assign(text=chances["chance"].map(prose.chance))
+    """Paired bars from the columns label, model and chance, in row order."""
+    order = list(dict.fromkeys(chances["label"]))
+    rows = chances[["label", "model", "chance"]].assign(text=chances["chance"].map(prose.chance))
     scale = alt.Scale(domain=[0, min(1.3 * rows["chance"].max(), 1.2)], nice=False)
     base = alt.Chart(rows).encode(
         x=alt.X("chance:Q", title=x_title, scale=scale, axis=alt.Axis(format="~%", tickCount=4)),
-        y=alt.Y("player:N", title=None, scale=alt.Scale(domain=order)),
+        y=alt.Y("label:N", title=None, scale=alt.Scale(domain=order)),
         yOffset="model:N",
     )
     bars = base.mark_bar().encode(color=colour("model", RAPM_MODELS))

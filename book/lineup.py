@@ -1,0 +1,288 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+from itertools import combinations
+from math import comb
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+import hoopbook
+from hoopbook import charts, prose
+from hoopbook.charts import impact
+from hoopbook.published import published
+from hoopbook.subjects import Subjects
+
+results = hoopbook.open_results(results_folder)
+
+# %% needs=["rapm/classic", "rapm/tuned"]
+season, names = results.label("rapm"), impact.player_names(results)
+classic, tuned = results.rapm("classic"), results.rapm("tuned")
+subjects = Subjects(results, player, team)
+five, dream, code = list(subjects.five), list(subjects.dream_five), subjects.lineup_team
+club = results.teams("rapm").get(code, code)
+
+# %% [markdown] needs=["rapm/classic", "rapm/tuned"]
+# # How good is {% if club %}this {{ club }}{% else %}the most-used{% endif %} five?
+
+# %%
+post = published("rapm")
+unit, unit_tuned = classic.lineup(five), tuned.lineup(five)
+short = impact.surnames(names[five])
+
+# %% [markdown] tags=["answer"]
+# Our {term}`tuned` model rates {{ short | names }} at
+# **{{ unit_tuned.net | interval(unit_tuned.low, unit_tuned.high, sign=True) }}** points per 100 possessions in {{ season }}, against five
+# average players. That is their level. Their result on one night could be anything from
+# **{{ unit_tuned.night_low | span(unit_tuned.night_high, sign=True) }}**.
+
+# %%
+ranges = pd.DataFrame(
+    {"what": what, "model": model, "net": found.net, "low": found[low], "high": found[high]}
+    for what, low, high in [
+        ("Their level", "low", "high"),
+        ("One night", "night_low", "night_high"),
+    ]
+    for model, found in {"classic": unit, "tuned": unit_tuned}.items()
+)
+charts.figure(
+    charts.intervals(
+        ranges, "what", "net", "low", "high", x_title=impact.NET, by="model", reference=0
+    ),
+    title=f"One night is {prose.sig(unit_tuned.night_sd / unit_tuned.sd)} times as uncertain as their level",
+    alt="95% intervals for the line-up's expected rating and for one night's result, under both models.",
+    note=f"{season}. 95% intervals. A night is 100 possessions at each end; the ratio is the tuned model’s.",
+)
+
+# %% [markdown] tags=["objectives"]
+# - put an interval on any five players, using their whole {term}`covariance` matrix;
+# - tell doubt about a rating from the luck of a game;
+# - recognise a line-up for which the model is guessing.
+
+# %%
+most_starts = classic.usual_fives.get(code, five)
+left_out = [names[each] for each in most_starts if each not in five]
+brought_in = [names[each] for each in five if each not in most_starts]
+
+# %% [markdown]
+# ## Five ratings add up
+#
+# {% if subjects.five_is_the_posts %}{cite:t}`jacobs2019` ends with these five {{ club }}, so we use them too.{% if left_out %} (Going by starts, with
+# ties settled by minutes, would pick {{ left_out | names }} in place of {{ brought_in | names }}.){% endif %}{% else %}{cite:t}`jacobs2019` ends by
+# rating a whole line-up. Ours is {% if club %}this team’s usual five, chosen by starts where those are known and then by playing time{% else %}the five who played
+# together most{% endif %}.{% endif %} All five were on the floor together for {{ unit.possessions_together | plural("possession") }} at each end.
+# {term}`RAPM` does not depend on those alone. It assumes that players’ effects add, so every possession that any of them played is evidence.
+
+# %%
+best_of_five = tuned.table.net[five].idxmax()
+charts.figure(
+    impact.rating_intervals(results, tuned.table.net[five].sort_values(ascending=False).index),
+    title=f"The tuned model rates {names[best_of_five]} highest of the five",
+    alt="The five players' net ratings with 95% intervals, under both models.",
+    note=f"{season}. 95% intervals.",
+)
+on_the_floor = 5 * np.average(tuned.table.net, weights=tuned.table.possessions)
+
+# %% [markdown]
+# The {term}`classic` ratings sum to {{ unit.net | signed }} and the tuned ones, [which we recommend](better-rapm.md), to
+# {{ unit_tuned.net | signed }}. Both are margins over five players rated zero.{% if on_the_floor > 0.5 %} Real opponents are better than that,
+# because good players play more: by the tuned model, the five on the floor at a random moment sum to {{ on_the_floor | signed }}.{% endif %}
+#
+# ## Their errors do not simply add
+#
+# The sum has ten terms, an offence and a defence for each player. Its variance is $c^\top \Sigma c$, where $c$ has a one for each of
+# them. In other words, add up every entry of their 10 × 10 block of $\Sigma$.
+
+# %%
+by_side = [(each, side) for side in ("offense", "defense") for each in five]
+labels = [f"{short[each]} {side[0].upper()}" for each, side in by_side]
+matrix = classic.covariance(five).loc[by_side, by_side].to_numpy()
+pairs = np.triu_indices(5, 1)
+same_end = np.r_[matrix[:5, :5][pairs], matrix[5:, 5:][pairs]]
+charts.figure(
+    charts.heatmap(pd.DataFrame(matrix, labels, labels), legend="Covariance", value_format=".2f"),
+    title=f"Of the {len(same_end)} covariances between team-mates at the same end, "
+    f"{(same_end < 0).sum()} are negative",
+    alt="The 10 by 10 posterior covariance of the five players' offence and defence.",
+    note=f"{season}, classic RAPM. O is offence and D is defence. The diagonal holds the variances.",
+)
+mates = list(combinations(five, 2))
+closest = min(mates, key=lambda two: classic.net_covariance.loc[two])
+
+# %% [markdown]
+# A negative entry is a dispute over credit. When two players share the floor, the data say how well they did *together* more clearly
+# than who was responsible, so if we have overrated one we have probably underrated the other. The lowest covariance here is between
+# {{ short[closest[0]] }} and {{ short[closest[1]] }}, who shared {{ classic.shared_possessions.loc[closest] | plural("possession") }}.
+# In a sum, such errors cancel.
+
+# %% tags=["show"]
+block = classic.covariance(five).to_numpy()
+variance = block.sum()
+diagonal_only = block.trace()
+assert np.isclose(variance, classic.lineup(five).sd ** 2)  # as the library has it
+
+# %%
+widths = pd.DataFrame(
+    {"what": what, "model": model, "net": found.net, "reach": 1.96 * found[sd]}
+    for what, sd in {"With covariances": "sd", "Without": "sd_independent"}.items()
+    for model, found in {"classic": unit, "tuned": unit_tuned}.items()
+).eval("low = net - reach\nhigh = net + reach")
+inflation = unit.sd_independent / unit.sd - 1
+charts.figure(
+    charts.intervals(
+        widths, "what", "net", "low", "high", x_title=impact.NET, by="model", reference=0
+    ),
+    title=f"Ignoring the covariances makes the classic interval {prose.pct(abs(inflation))} too "
+    + ("wide" if inflation > 0 else "narrow"),
+    alt="The line-up's 95% interval with and without the covariances between its players.",
+    note=f"{season}. “Without” treats the five net ratings as independent.",
+)
+
+# %% [markdown]
+# The diagonal comes to {{ diagonal_only | num(1) }} and the other ninety entries to {{ (variance - diagonal_only) | signed }}, for a
+# variance of {{ variance | num(1) }} and a classic interval of {{ unit.low | span(unit.high, sign=True) }}.{% if subjects.five_is_the_posts %} The post
+# reports a rating of {{ post["lineup"]["net"] | signed(2) }} and a variance of {{ post["lineup"]["variance"] | num(1) }}, which gives
+# {{ post["lineup"]["low"] | span(post["lineup"]["high"], sign=True) }}; we have [not been able to explain](published.md) the difference in variance.{% endif %}
+# A table of individual error bars could not have told you this. It takes the matrix.
+#
+# ## A rating is not a result
+#
+# That interval is for their *expected* margin, the one that they would settle at over endless play. A night adds luck. Give them
+# $n$ possessions at each end, each with variance $\sigma^2$, and the margin per 100 has variance
+#
+# $$
+# \underbrace{c^\top \Sigma c}_{\text{doubt}} + \underbrace{2\sigma^2 / n}_{\text{luck}}.
+# $$
+
+# %% tags=["show"]
+doubt = tuned.lineup(five).sd ** 2
+luck = 2 * tuned.possession_variance / 100
+night_sd = np.sqrt(doubt + luck)
+chance_ahead = ndtr(tuned.lineup(five).net / night_sd)
+
+# %% [markdown]
+# Over 100 possessions, about a whole NBA game, the tuned model has a doubt of {{ doubt | num }} and luck of {{ luck | num }}. Luck is
+# {{ (luck / (doubt + luck)) | pct }} of the total, and the standard deviation is {{ night_sd | num }} points. So two questions that sound alike
+# have their own answers. The chance that they *are better* than five average players is {{ unit_tuned.chance_positive | chance }}. The chance
+# that they *outscore* them tonight is {{ chance_ahead | chance }}. More data would shrink the {term}`credible interval` for their level, but
+# no amount would take the {term}`predictive interval` for a night below ±{{ (1.96 * luck ** 0.5) | num }}.
+#
+# ## The dream line-up
+
+# %%
+fantasy, fantasy_tuned = classic.lineup(dream), tuned.lineup(dream)
+units_seen = len(results.stored("rapm/totals")["units"])
+league = len(classic.table)
+possible = comb(league, 5)
+
+
+def pairs_who_met(ids):
+    return sum(classic.shared_possessions.loc[two] > 0 for two in combinations(ids, 2))
+
+
+def describe(ids):
+    found = {model.title(): results.rapm(model).lineup(ids) for model in ("classic", "tuned")}
+    return {
+        **{model: prose.plus_minus(f.net, f.high - f.net, sign=True) for model, f in found.items()},
+        "Possessions as a five": prose.num(found["Tuned"].possessions_together),
+        "Pairs who ever shared the floor": f"{pairs_who_met(ids)} of 10",
+        "Possessions of the rarest pair": prose.num(found["Tuned"].least_shared_possessions),
+    }
+
+
+# %% [markdown]
+# The arithmetic works for any five names, which is its danger. {% if results.is_reference %}The post warns against it with
+# {{ names[dream] | names }}.{% else %}Take the top five by classic RAPM: {{ names[dream] | names }}.{% endif %}
+
+# %%
+charts.table(
+    pd.DataFrame({"Our five": describe(five), "Dream five": describe(dream)}),
+    title="The dream five "
+    + (
+        f"played {prose.plural(fantasy.possessions_together, 'possession')} together"
+        if fantasy.possessions_together
+        else "never played together, yet get an interval all the same"
+    ),
+)
+
+# %% [markdown]
+# {% if dream | sort == five | sort %}In these data the dream five are the very five that we began with.{% else %}The tuned interval for the dream five is
+# {{ (fantasy_tuned.sd / unit_tuned.sd) | num(1) }} times as wide as the one for ours.{% endif %} But an interval covers only the doubt *within* the model, and the
+# model says that effects add. It knows nothing of there being one ball, or of five centres having nobody to pass it to them. Each rating was earned in a
+# particular role, and for players who never shared the floor no possession tests whether the roles fit.
+#
+# Being unseen is not in itself the trouble, since {{ "nearly every line-up is" if units_seen < possible / 20 else "the model is built to fill such gaps" }}. These {{ league }} players could form
+# {{ possible | sig }} fives, and {{ units_seen | num }} appeared. What matters is how far a five lies from anything that was tried. Swapping one
+# team-mate for another is a short step, and gathering five strangers is a leap. The [line-up builder](lineup-builder.md) therefore prints shared possessions
+# beside every interval.
+
+# %% [markdown] when="results.simulated"
+# ## Against the truth
+
+# %%
+true_net = results.truth("rapm").net
+
+
+def marked(ids):
+    found = pd.DataFrame({model: results.rapm(model).lineup(ids) for model in ("classic", "tuned")})
+    return impact.who_holds(true_net[ids].sum(), found.loc["low"], found.loc["high"])
+
+
+# %% [markdown]
+# In this simulated league our five are truly worth {{ true_net[five].sum() | signed }}, inside {{ marked(five) }}. The dream five are worth
+# {{ true_net[dream].sum() | signed }}, inside {{ marked(dream) }}. The simulation makes effects add exactly, so it tests the arithmetic and cannot test that assumption.
+
+# %% [markdown] tags=["summary"]
+# - A line-up’s rating is the sum of ten numbers, and its variance is the sum of their 10 × 10 covariance block. Tuned, this five rates
+#   {{ unit_tuned.net | interval(unit_tuned.low, unit_tuned.high, sign=True) }}.
+# - Team-mates’ errors tend to cancel. Ignoring that makes the classic interval here {{ inflation | abs | pct }} too {{ "wide" if inflation > 0 else "narrow" }}.
+# - A night’s result adds luck with a standard deviation of {{ (luck ** 0.5) | num }} points, which no data can remove.
+# - No interval here covers the risk that effects do not add. Check how much the five really played together.
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# **On paper.** Five net ratings each have variance 4, and every pair has correlation $\rho$. Find the standard deviation of their sum at
+# $\rho = 0$ and at $\rho = -0.1$. How negative can $\rho$ be?
+
+# %% tags=["solution"]
+sd_of_sum = {rho: np.sqrt((4 * (np.eye(5) * (1 - rho) + rho)).sum()) for rho in (0, -0.1)}
+
+# %% [markdown] tags=["solution"]
+# There are 5 variances and 20 covariances, so the sum has variance $20 + 80\rho$. The standard deviations are {{ sd_of_sum[0] | num(1) }} and
+# {{ sd_of_sum[-0.1] | num(1) }}: small correlations matter because there are so many of them. A variance cannot be negative, so $\rho \ge -1/4$.
+# At that limit we would know the five’s total exactly, while still unsure of each player.
+
+# %% [markdown] tags=["exercise"]
+# **One substitution.** Replace the lowest-rated of the five, by the tuned model, with the outsider who played most beside the other four. What is
+# the chance that the line-up improves? Why do you not need the two line-up intervals?
+
+# %% tags=["solution"]
+off = tuned.table.net[five].idxmin()
+staying = [each for each in five if each != off]
+on = tuned.shared_possessions[staying].sum(axis="columns").drop(five).idxmax()
+swap = tuned.compare(on, off)
+
+# %% [markdown] tags=["solution"]
+# The four who stay cancel exactly, errors and all, which leaves a comparison of two players. {{ names[on] }} for {{ names[off] }} changes the rating by
+# {{ swap.difference | interval(swap.low, swap.high, sign=True) }}, and the chance of an improvement is {{ swap.chance_better | chance }}.
+
+# %% [markdown] tags=["exercise"]
+# **Open-ended.** Design a test of whether effects add. How many possessions must a five play together before you could detect “chemistry” worth
+# 3 points per 100? Has any five played that many?
+
+# %% tags=["solution"]
+chemistry = 3
+needed = 2 * tuned.possession_variance * (1.96 / chemistry) ** 2
+busiest = results.stored("rapm/totals")["units"].possessions.max()
+
+# %% [markdown] tags=["solution"]
+# One design compares a five’s {term}`held-out` margin with what the ratings predict for it. Even if the ratings were exact, luck gives that gap a standard
+# deviation of $\sqrt{2\sigma^2 / n}$, and 3 points is 1.96 of those only at about {{ needed | sig }} possessions. The busiest five in {{ season }} played
+# {{ busiest | num }}{{ ", so no single line-up can settle it" if busiest < needed else ", so only the most-used line-ups could be tested one at a time" }}. A stronger design pools many
+# line-ups of one kind, such as those with two centres, and tests their average gap.

@@ -1,0 +1,320 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+import hoopbook
+from hoopbook import charts, prose
+from hoopbook.charts import impact
+from hoopbook.published import published
+from hoopbook.subjects import Subjects
+
+results = hoopbook.open_results(results_folder)
+
+# %% needs=["rapm/classic", "rapm/tuned"]
+season, names = results.label("rapm"), impact.player_names(results)
+classic, tuned = results.rapm("classic"), results.rapm("tuned")
+subject = Subjects(results, player, team).mid_table
+name, his, his_tuned = names[subject], classic.table.loc[subject], tuned.table.loc[subject]
+post = published("rapm")["mid_table"]
+is_the_posts = results.is_reference and subject == results.find(post["player"], "rapm")
+
+# %% [markdown] needs=["rapm/classic", "rapm/tuned"]
+# # How much do we know about {{ name }}?
+
+# %%
+league, lam, s2 = len(classic.table), classic.penalties["offense"], classic.s2
+reach = (his_tuned.rank_high - his_tuned.rank_low + 1) / league
+verdict = (
+    "Very little"
+    if reach > 0.6
+    else "Less than his rank suggests"
+    if reach > 0.1
+    else "A fair amount"
+)
+
+# %% [markdown] tags=["answer"]
+# {{ verdict }}. After {{ his.possessions | plural("possession") }} at each end in {{ season }}, our {term}`tuned` model
+# rates him **{{ his_tuned.net | interval(his_tuned.net_low, his_tuned.net_high, sign=True) }}** points per 100 possessions. He ranks
+# {{ his_tuned["rank"] | ordinal }} of {{ league }}, but could truly be anywhere from
+# **{{ his_tuned.rank_low | ordinal }} to {{ his_tuned.rank_high | ordinal }}**.
+
+# %%
+drawn = {model: results.rapm(model).draws(4000) for model in ("classic", "tuned")}
+fifths = ["Top fifth", "Second fifth", "Middle fifth", "Fourth fifth", "Bottom fifth"]
+landing = pd.DataFrame(
+    {
+        model: np.bincount(5 * draws.gt(draws[subject], axis=0).sum(axis=1) // league, minlength=5)
+        / len(draws)
+        for model, draws in drawn.items()
+    },
+    pd.Index(fifths, name="label"),
+)
+charts.figure(
+    impact.chance_bars(
+        landing.reset_index().melt("label", var_name="model", value_name="chance"),
+        "Chance that he truly belongs there",
+    ),
+    title=f"His likeliest fifth of the league has a chance of {prose.chance(landing.tuned.max())} "
+    "under the tuned model",
+    alt=f"The chance that {name} belongs in each fifth of the league, under both models.",
+    note=f"{name}, {season}. Knowing nothing at all would put 20% on each.",
+)
+
+# %% [markdown] tags=["objectives"]
+# - measure what the data taught, by comparing a {term}`posterior` with its {term}`prior`;
+# - explain a wide interval by noise and by shared minutes;
+# - work out how many possessions a narrower one would take.
+
+# %% [markdown]
+# ## The crowded middle
+#
+# Arguments about {term}`RAPM` are mostly about stars, but most decisions are about ordinary players.
+# {% if is_the_posts %}{cite:t}`jacobs2019` took {{ name }} as his example of one.{% else %}{cite:t}`jacobs2019` therefore followed
+# his study of the leader with one from the middle of the table, and we put his questions to {{ name }}.{% endif %}
+# Start as the post does, by laying the {term}`classic` interval across the league.
+
+# %%
+inside = impact.others_inside(classic.table, subject)
+charts.figure(
+    impact.league_and_band(classic.table, names, subject),
+    title=f"His interval takes in {len(inside)} of the other {league - 1} players",
+    alt=f"Every rating by rank, with {prose.possessive(name)} 95% interval as a band across them.",
+    note=f"{season}, classic RAPM. The band is {prose.possessive(name)} 95% interval.",
+)
+neighbours = int((classic.table.net - his.net).abs().le(0.5).sum()) - 1
+
+# %% [markdown]
+# Ranks are cheap where the curve is flat. He has {{ neighbours | plural("player") }} within half a point of him, and his own
+# rating is uncertain by ±{{ (his.net_high - his.net) | num(1) }}. As [the last chapter](leader.md#who-is-inside-his-interval)
+# showed, a count is no {term}`rank interval`, so the table takes its ranks from joint {term}`draws <draw>`.
+
+# %%
+impact.player_table(results, subject, f"{name} in {season}, by both models")
+above_classic, above_tuned = (ndtr(row.net / row.net_sd) for row in (his, his_tuned))
+
+# %% [markdown] when="is_the_posts" tags=["note"]
+# The post ranked him {{ post["rank"] | ordinal }}, with an interval of {{ post["low"] | signed(2) }} to {{ post["high"] | signed(2) }}
+# that held {{ post["others_inside"] }} others. That interval is centred on {{ ((post["low"] + post["high"]) / 2) | signed }}, whereas our
+# {{ post["rank"] | ordinal }} player rates {{ classic.table.net.iloc[post["rank"] - 1] | signed }}, and we
+# [cannot reconcile the two](published.md). Its lesson stands either way.
+
+# %% [markdown]
+# We recommend the tuned column{% if tuned.inputs_used %}, which also draws on {{ tuned.inputs_used | names }}{% endif %}. It gives a chance of
+# {{ above_tuned | chance }} that he is better than the average player, against the classic model’s
+# {{ above_classic | chance }}. The rest of this chapter works with the classic model, which is simple enough to
+# show *why* the interval is as wide as it is.
+#
+# ## What did the games teach us?
+#
+# Before he played at all, the model already had an interval for him. Its prior gives offence and defence
+# a variance of $\tau^2 = \sigma^2 / \lambda$ each, so their sum has twice that. Whatever the games taught us is the
+# difference between that and the posterior.
+
+# %% tags=["show"]
+prior_sd = np.sqrt(2 * s2 / lam)
+posterior_sd = classic.table.net_sd[subject]
+learnt = 1 - posterior_sd**2 / prior_sd**2
+
+# %% [markdown]
+# His interval went from ±{{ (1.96 * prior_sd) | num(1) }} to ±{{ (1.96 * posterior_sd) | num(1) }}. All of those possessions removed
+# **{{ learnt | pct }}** of the variance that we started with{% if learnt < 0.5 %}, so most of what the model says of him, it would say of a stranger{% endif %}.
+# Here is the same measure for everybody.
+
+# %%
+everyone = classic.table.assign(player=names, learnt=1 - classic.table.net_sd**2 / prior_sd**2)
+charts.figure(
+    charts.scatter(
+        everyone,
+        *("possessions", "learnt"),
+        label="player",
+        highlight=[name],
+        model="classic",
+        x_title="Possessions at each end",
+        y_title="Share of prior variance removed",
+        y_format="~%",
+    ),
+    title=f"For no player do the games remove more than {prose.pct(everyone.learnt.max())} of the variance",
+    alt="The share of prior variance that the data remove, against possessions, for every player.",
+    note=f"{season}, classic RAPM.",
+)
+
+# %% [markdown]
+# ## Why so little?
+#
+# There are two reasons, and the first is noise. Imagine that we knew the true rating of every other player, so
+# that his $n$ possessions at each end spoke of him alone. This is the textbook case of a normal mean with a normal
+# prior, in which the prior counts as $\lambda$ more possessions:
+#
+# $$
+# \operatorname{Var}(o + d) = \frac{2\sigma^2}{n + \lambda}.
+# $$
+
+# %% tags=["show"]
+n = classic.table.possessions[subject]
+ideal_sd = np.sqrt(2 * s2 / (n + lam))
+learnt_at_best = n / (n + lam)
+
+# %% [markdown]
+# Even then his interval would be ±{{ (1.96 * ideal_sd) | num(1) }}, and we would have removed {{ learnt_at_best | pct }} of the variance.
+# One possession has a standard deviation of {{ (s2 ** 0.5 / 100) | num(1) }} points, and we are listening for a difference
+# of about {{ (prior_sd / 100) | num(2) }}.
+#
+# The second reason is company. We do not know the other ratings, so whatever happened while he played might be the work
+# of nine other people. Sharing the floor is what takes us from {{ learnt_at_best | pct }} down to {{ learnt | pct }}.
+# {% if learnt_at_best - learnt > 1 - learnt_at_best %}For him, company is the larger obstacle.{% else %}For him, noise is the larger obstacle.{% endif %}
+#
+# ## How many possessions would it take?
+#
+# An interval’s width does not depend on who scored, only on who played with whom and on the noise. So we can price
+# data that we do not have. Replay all of these games $k$ times, with the same line-ups, and $X^\top W X$ becomes $k$ times as large:
+#
+# $$
+# \begin{aligned}
+# \Sigma_k &= \sigma^2 (k X^\top W X + \lambda D)^{-1} \\
+# &= \frac{\sigma^2}{k} \left(X^\top W X + \frac{\lambda}{k} D\right)^{-1}.
+# \end{aligned}
+# $$
+#
+# That is today’s covariance at a smaller penalty, divided by $k$, and the library can refit at any penalty.
+
+
+# %% tags=["show"]
+def half_width_after(k):
+    refit = classic.ridge_path.at(lam / k)
+    return 1.96 * refit.net_sd[subject] / np.sqrt(k)
+
+
+assert np.isclose(half_width_after(1), 1.96 * posterior_sd)
+
+# %%
+replays = np.geomspace(1, 1000, 19)
+widths = np.array([half_width_after(k) for k in replays])
+
+
+def replays_for(target):
+    """Interpolated on the curve; NaN where it never gets that low."""
+    return np.exp(np.interp(-np.log(target), -np.log(widths), np.log(replays), right=np.nan))
+
+
+to_halve = replays_for(widths[0] / 2)
+halves = bool(np.isfinite(to_halve))
+curves = pd.concat(
+    pd.DataFrame({"k": replays, "width": width, "case": case})
+    for case, width in {
+        "With his real company": widths,
+        "If all others were known": 1.96 * np.sqrt(2 * s2 / (replays * n + lam)),
+    }.items()
+)
+charts.figure(
+    charts.lines(
+        curves,
+        *("k", "width"),
+        by="case",
+        x_title="Times the games are played",
+        y_title="Half-width of his 95% interval",
+        log_x=True,
+        y_domain=(0, 1.05 * widths[0]),
+    )
+    + charts.rule(y=widths[0] / 2, text="Half as wide"),
+    title=f"Halving his interval would take {prose.sig(to_halve)} times the data"
+    if halves
+    else f"Even {prose.num(replays[-1])} times these games would not halve his interval",
+    alt="The half-width of his interval as the same games are replayed, on a logarithmic axis.",
+    note=f"{name}, {season}, classic RAPM. Points per 100 possessions.",
+)
+
+# %%
+targets = [target for target in (3, 2, 1) if target < widths[0]] or [widths[0] / 2]
+price = pd.DataFrame(
+    {
+        "Interval": f"±{prose.num(target, 1)}",
+        "Replays": replays_for(target),
+        "His possessions": n * replays_for(target),
+    }
+    for target in targets
+)
+if price.Replays.notna().any():
+    charts.table(
+        price.dropna(),
+        {"Replays": prose.sig, "His possessions": prose.sig},
+        title="The price of a narrower interval",
+    )
+
+# %% [markdown]
+# The usual rule says that four times the data halves an error bar. {% if not halves %}Here it fails altogether, because replaying the same
+# line-ups cannot separate players who were never apart.{% elif to_halve > 4.5 %}Here it takes {{ to_halve | sig }} times, or about
+# {{ (n * to_halve) | sig }} possessions, because part of today’s precision comes from the prior, and replays do not multiply that.{% else %}That is
+# about right here: it would take some {{ (n * to_halve) | sig }} possessions.{% endif %}
+#
+# Real seasons are kinder than replays in one way: trades and injuries shuffle the company, which moves us towards the lower
+# curve. They are harsher in another, since the player changes while we measure him. That is why analysts pool a few seasons and
+# no more, and why the practical way forward is [a better prior](better-rapm.md).
+
+# %% [markdown] when="results.simulated"
+# ## Against the truth
+
+# %%
+truth = impact.against_truth(results, subject)
+alike = (classic.table.net - his.net).abs().nsmallest(min(20, league)).index
+their_truth = results.truth("rapm").net[alike]
+
+# %% [markdown]
+# This league is simulated, so we know that {{ name | possessive }} true rating is {{ truth.net | signed }}, inside
+# {{ truth.net_held }}, and that his true rank is {{ truth["rank"] | ordinal }}, inside {{ truth.rank_held }}. The {{ alike | length }} classic
+# estimates nearest his run from {{ classic.table.net[alike].min() | signed }} to {{ classic.table.net[alike].max() | signed }}. The true
+# ratings behind them run from {{ their_truth.min() | signed }} to {{ their_truth.max() | signed }}.
+
+# %% [markdown] tags=["summary"]
+# - By the tuned model {{ name }} ranks between {{ his_tuned.rank_low | ordinal }} and {{ his_tuned.rank_high | ordinal }} of {{ league }}. Quote
+#   the range along with the rank.
+# - His possessions removed {{ learnt | pct }} of the classic prior’s variance. Noise alone caps that share at $n / (n + \lambda)$, and
+#   shared minutes lower it.
+# - {% if halves %}Halving his classic interval would take about {{ (n * to_halve) | sig }} possessions in the same company.{% else %}Replaying
+#   these line-ups would not halve his interval: he needs different company.{% endif %}
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# **On paper.** Suppose that all other ratings are known and $\lambda = {{ lam | num | tex }}$. How many possessions remove half of the
+# prior’s variance? How many halve its interval?
+
+# %% tags=["solution"]
+half_variance, half_interval = (lam * (1 / left - 1) for left in (1 / 2, 1 / 4))
+
+# %% [markdown] tags=["solution"]
+# The share of the variance that remains is $\lambda / (n + \lambda)$. It is a half at $n = \lambda$, or {{ half_variance | num }}
+# possessions. Halving the interval leaves a quarter of the variance, which takes $n = 3\lambda$, or {{ half_interval | num }}. The busiest
+# player in {{ season }} had {{ classic.table.possessions.max() | num }}.
+
+# %% [markdown] tags=["exercise"]
+# **Whom can we tell him from?** Using `drawn["tuned"]`, count the players who are at least 95% likely to be better than
+# {{ name }}, and those at least 95% likely to be worse.
+
+# %% tags=["solution"]
+beats_him = drawn["tuned"].drop(columns=subject).gt(drawn["tuned"][subject], axis=0).mean()
+better, worse = int((beats_him >= 0.95).sum()), int((beats_him <= 0.05).sum())
+
+# %% [markdown] tags=["solution"]
+# The counts are {{ better }} and {{ worse }}. For the other {{ league - 1 - better - worse }}, the order is open at that standard.
+
+# %% [markdown] tags=["exercise"]
+# **Open-ended.** A team must choose between {{ name }} and another regular rated about a point higher by the tuned model. The gap is
+# far from certain. Should they ignore it? What else would you want to know?
+
+# %% tags=["solution"]
+candidates = impact.regulars(tuned.table).drop(subject, errors="ignore")
+other = (candidates.net - his_tuned.net - 1).abs().idxmin()
+choice = tuned.compare(other, subject)
+
+# %% [markdown] tags=["solution"]
+# The nearest match is {{ names[other] }}, at {{ choice.difference | interval(choice.low, choice.high, sign=True) }} relative to him, whose chance
+# of being the better player is {{ choice.chance_better | chance }}. A decision needs no certainty: with all else equal, the higher
+# posterior mean is the better bet. But an edge that can so easily be wrong should give way to good evidence on what the model
+# does not see, such as age, health, role and price.

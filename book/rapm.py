@@ -1,0 +1,534 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+import numpy as np
+import pandas as pd
+
+import hoopbook
+from hoopbook import charts, prose
+from hoopbook.charts import impact
+from hoopbook.errors import NotEnoughData
+from hoopbook.paths import ASSETS
+from hoopbook.published import published
+from hoopbook.rapm.classic import fit_small_game
+from hoopbook.subjects import Subjects
+
+results = hoopbook.open_results(results_folder)
+
+# %% [markdown] needs=["rapm/classic", "rapm/tuned"]
+# # Where do RAPM’s error bars come from?
+
+# %%
+season, names = results.label("rapm"), impact.player_names(results)
+subjects = Subjects(results, player, team)
+classic, tuned = results.rapm("classic"), results.rapm("tuned")
+fit, totals = results.stored("rapm/classic"), results.stored("rapm/totals")
+ratings, regulars = classic.table, impact.regulars(classic.table)
+lam, s2, post = fit["lambda"], classic.s2, published("rapm")
+half_width = (regulars.net_high - regulars.net).median()
+clear = int(((ratings.net_low > 0) | (ratings.net_high < 0)).sum())
+
+# %% [markdown] tags=["answer"]
+# From the same matrix that gives the ratings. {term}`RAPM` is a Bayesian regression, so each
+# rating is the centre of a bell curve whose width we can calculate. In {{ season }} a regular’s
+# rating is good to about **±{{ half_width | num(1) }} points per 100 possessions**, and
+# {{ clear | num if clear else "none" }} of the {{ ratings | length }} players
+# {{ "has an interval that excludes" if clear < 2 else "have intervals that exclude" }} zero.
+
+# %%
+spaced = np.linspace(0, len(ratings) - 1, 7).round().astype(int)
+ladder = ratings.iloc[spaced].assign(player=names)
+ladder["label"] = ladder["rank"].astype(str) + ". " + impact.surnames(ladder.player)
+spanning = int(((ladder.net_low < 0) & (ladder.net_high > 0)).sum())
+charts.figure(
+    charts.intervals(
+        ladder,
+        *("label", "net", "net_low", "net_high"),
+        x_title=impact.NET,
+        model="classic",
+        reference=0,
+    ),
+    title=f"From first to last, {spanning} of these {len(ladder)} intervals include zero",
+    alt="Ratings with 95% intervals for seven players at evenly spaced ranks.",
+    note=f"{season}, classic RAPM. Players at evenly spaced ranks, with 95% intervals.",
+)
+
+# %% [markdown] tags=["objectives"]
+# - turn a game into a regression, and say why plain least squares cannot solve it;
+# - derive RAPM’s {term}`posterior` mean and covariance, and check them on paper;
+# - estimate the noise, choose the penalty, and say what each does to an interval.
+
+# %% [markdown]
+# RAPM is usually published as a bare ranking. {cite:t}`jacobs2019` showed that the error bars had
+# been there all along, in a post that builds on the data and tutorial of {cite:t}`davis2019`. This
+# chapter follows his argument, and calls his model {term}`classic`.
+#
+# ## A game small enough for paper
+#
+# Start with an invented game of two on two. Ann, Bo and Cy take turns to rest, while their
+# opponents Di and Ed play throughout. A {term}`stint` gathers all the {term}`possessions <possession>`
+# with the same attackers and the same defenders.
+
+# %%
+game = pd.read_csv(ASSETS / "data" / "small-game.csv")
+charts.table(
+    game.set_axis(["Attack", "Defence", "Poss.", "Points"], axis="columns"),
+    title=f"The whole game is {len(game)} stints",
+)
+
+# %% [markdown]
+# Give every player two ratings: $o$, the points per 100 possessions that they add in attack, and
+# $d$, the points that they prevent in defence. With $\beta_0$ for the scoring rate of players rated
+# zero, the first stint says
+#
+# $$
+# \begin{aligned}
+# {{ (100 * game.points[0] / game.possessions[0]) | num | tex }} = \beta_0 &+ o_\text{Ann} + o_\text{Bo} \\
+# &- d_\text{Di} - d_\text{Ed} + \text{luck}.
+# \end{aligned}
+# $$
+#
+# Stack one such line for each stint and you have $y = X\beta + \text{luck}$. A player’s
+# {term}`net rating` is $o + d$.
+
+# %% tags=["show"]
+people = ["Ann", "Bo", "Cy", "Di", "Ed"]
+attack = game.offense.str.get_dummies(" ")[people]
+defence = game.defense.str.get_dummies(" ")[people]
+X = np.column_stack([attack, -defence, np.ones(len(game))])
+y = 100 * game.points / game.possessions
+W = np.diag(game.possessions)
+
+# %%
+terms = [f"{who} {side}" for side in ("offence", "defence") for who in people] + ["Intercept"]
+design = pd.DataFrame(X.T, terms, [f"Stint {row + 1}" for row in game.index])
+charts.figure(
+    charts.heatmap(design, legend="Entry of X", value_format="d"),
+    title="Di and Ed leave identical traces in X",
+    alt="The matrix X: 1 for attackers and the intercept, minus 1 for defenders, otherwise 0.",
+    note="The invented game. X is drawn on its side, with a column for each stint.",
+)
+
+# %% [markdown]
+# Luck averages out, so a stint of $w$ possessions has variance $\sigma^2 / w$, where $\sigma^2$
+# belongs to a single possession. The diagonal matrix $W$ holds those possessions, and the whole
+# model is
+#
+# $$
+# y \sim \mathcal{N}(X\beta,\ \sigma^2 W^{-1}).
+# $$
+#
+# ## Two totals are all that matter
+#
+# Weighted least squares picks the $\beta$ that solves $X^\top W X \beta = X^\top W y$. Both sides
+# are things that a scorekeeper could count.
+
+# %% tags=["show"]
+XtWX = X.T @ W @ X
+XtWy = X.T @ W @ y
+
+# %%
+leader = subjects.leader
+mate = classic.shared_possessions[leader].drop(leader).idxmax()
+real_block = classic.xtwx([leader, mate])
+real_points = totals["xtwy"][classic.players.get_loc(leader)]
+
+# %% [markdown]
+# **$X^\top W X$ counts shared possessions.** Ann attacked for {{ XtWX[0, 0] | num }}, which is her
+# entry on the diagonal, and {{ XtWX[0, 1] | num }} of those were beside Bo. Opponents count with a
+# minus sign: her offence against Di’s defence is {{ XtWX[0, 8] | num }}.
+#
+# **$X^\top W y$ counts points**, times 100. Ann’s entry is {{ XtWy[0] | num }}, because her side
+# scored {{ (XtWy[0] / 100) | num }} while she played.
+#
+# A season reads the same way. In {{ season }} the diagonal entry for
+# {{ names[leader] | possessive }} offence is {{ real_block.iloc[0, 0] | num }}: his possessions in
+# attack, each counted once, although ten players took part. He shared
+# {{ real_block.iloc[0, 2] | num }} of them with {{ names[mate] }}, and his side scored
+# {{ (real_points / 100) | num }} points in all. Since these totals add up over games, they are all
+# that we need keep of {{ totals["stints"] | num }} stints to compute the ratings.
+#
+# ## Why least squares has no answer
+#
+# Solving those equations as they stand is adjusted plus-minus, or {term}`APM`
+# {cite:p}`rosenbaum2004`. It needs $X^\top W X$ to have an inverse.
+
+# %% tags=["show"]
+unknowns = len(XtWX)
+independent = np.linalg.matrix_rank(XtWX)
+
+# %%
+eigenvalues = classic.ridge_path.eigenvalues
+blind = int((eigenvalues < 1e-9 * eigenvalues.max()).sum())
+
+# %% [markdown]
+# There are {{ unknowns }} unknowns and only {{ independent }} independent equations, so the matrix
+# is singular. Add ten points to Di’s offence and take ten from Ed’s: every prediction stays the
+# same, because neither ever plays without the other.
+#
+# More games do not cure this. There are always five attackers, so adding one point to everybody’s
+# offence and taking five from the intercept changes nothing, and likewise for defence. In
+# {{ season }} there are {{ blind | num }} such directions about which the data say nothing at all.
+# Team-mates who are *nearly* inseparable do more harm, since a handful of possessions apart decides
+# how they split the credit.
+#
+# ## A prior breaks the tie
+#
+# We know something that the regression does not: most players are not far from average. Say so with
+# a {term}`prior`, $\mathcal{N}(0, \tau^2)$ for each rating, and leave the intercept free. Bayes’ rule
+# multiplies the prior by the {term}`likelihood`, so their logarithms add. Up to a constant,
+# $-2\sigma^2$ times the log posterior is
+#
+# $$
+# (y - X\beta)^\top W (y - X\beta) + \lambda\, \beta^\top D \beta,
+# $$
+#
+# where $\lambda = \sigma^2 / \tau^2$ and $D$ is the identity matrix with a zero in the intercept’s
+# place. That is the loss of {term}`ridge regression` {cite:p}`hoerl1970`, which {cite:t}`sill2010`
+# brought to basketball. Now write $A = X^\top W X + \lambda D$, multiply out, and drop what does not
+# involve $\beta$:
+#
+# $$
+# \beta^\top A \beta - 2 \beta^\top X^\top W y.
+# $$
+#
+# The penalty has made $A$ invertible, so we can define $\hat\beta$ by $A\hat\beta = X^\top W y$ and
+# complete the square:
+#
+# $$
+# (\beta - \hat\beta)^\top A\, (\beta - \hat\beta) - \hat\beta^\top A \hat\beta.
+# $$
+#
+# The last term is another constant. What remains is the exponent of a normal distribution, whose
+# mean and covariance we can read off:
+#
+# $$
+# \begin{aligned}
+# \hat\beta &= (X^\top W X + \lambda D)^{-1} X^\top W y, \\
+# \Sigma &= \sigma^2\, (X^\top W X + \lambda D)^{-1}.
+# \end{aligned}
+# $$
+#
+# The first line is RAPM. The second is its error bars, from the very same inverse. Any weighted sum
+# of ratings $c^\top\beta$, be it a player, a difference or a line-up, is normal with variance
+# $c^\top \Sigma c$. Its shortest 95% {term}`credible interval` reaches 1.96 standard deviations either way.
+#
+# ## Solve it by hand, then check
+
+# %%
+small_lam = 10
+apart = XtWX[0, 0] - XtWX[0, 1]
+by_hand = (XtWy[0] - XtWy[1]) / (apart + small_lam)
+
+# %% [markdown]
+# Take $\lambda = {{ small_lam }}$ for the small game. In $A\hat\beta = X^\top W y$, subtract the row
+# for Bo’s offence from the row for Ann’s. They saw equally much of everybody else, so everybody
+# else cancels:
+#
+# $$
+# ({{ apart | num | tex }} + \lambda)(\hat o_\text{Ann} - \hat o_\text{Bo}) = {{ XtWy[0] | num | tex }} - {{ XtWy[1] | num | tex }}.
+# $$
+#
+# Ann is ahead by {{ by_hand | num }}. Without the prior it would be
+# {{ ((XtWy[0] - XtWy[1]) / apart) | num }}, the raw gap between their stints beside Cy. This is
+# {term}`shrinkage`, and it shows that $\lambda$ is measured in possessions: the prior acts like
+# $\lambda$ more of them in which the two played equally well. The computer does every row at once.
+
+# %% tags=["show"]
+D = np.diag([1] * 10 + [0])
+A = XtWX + small_lam * D
+beta = np.linalg.solve(A, XtWy)
+small = fit_small_game(game, small_lam)  # the book's library
+assert np.allclose(beta, small.mean)
+assert np.allclose(small.s2 * np.linalg.inv(A), small.covariance)
+
+# %%
+headings = {"offense": "Offence", "defense": "Defence", "net": "Net", "net_sd": "S.d."}
+charts.table(
+    small.ratings.rename(columns=headings).rename_axis("Player"),
+    dict.fromkeys(headings.values(), 0),
+    title="The prior splits Di and Ed’s credit evenly",
+)
+
+# %% [markdown]
+# Ann’s offence is {{ (beta[0] - beta[1]) | num }} above Bo’s, as it was on paper, and the library
+# agrees with both formulas. From here on we use the library, {{ season }} and the post’s
+# $\lambda = {{ lam | num | tex }}$.
+#
+# ## How noisy is a possession?
+
+# %%
+recipe = classic.post_recipe()
+narrower = 1 - np.sqrt(recipe.s2 / s2)
+freedom = fit["degrees_of_freedom"]
+usual_count = freedom == totals["stints"] - fit["parameters"]
+moved = (recipe.table.offense - regulars.offense).median()
+
+# %% [markdown]
+# The covariance needs $\sigma^2$, which we estimate from the {term}`residuals <residual>`
+# $r = y - X\hat\beta$:
+#
+# $$
+# s^2 = \frac{\sum_i w_i r_i^2}{N - P_\text{off} - P_\text{def} - 1}.
+# $$
+#
+# The denominator is the {term}`degrees of freedom`: the $N$ stints, less one for each offensive
+# rating, each defensive rating and the intercept. {% if usual_count %}Here that is
+# {{ totals["stints"] | num }} − {{ fit["parameters"] | num }} = {{ freedom | num }}. It is a cautious
+# count, since shrunken ratings use only {{ classic.ridge_path.effective_parameters(lam) | num }}
+# parameters’ worth of freedom between them.{% else %}Here {{ fit["parameters"] | num }} parameters
+# would leave too few of the {{ totals["stints"] | num }} stints, so we subtract only the freedom that
+# the shrunken ratings really use, which leaves {{ freedom | num }}.{% endif %} The result is
+# $s^2 = {{ s2 | sig(3) | tex }}$, or a standard deviation of {{ (s2 ** 0.5 / 100) | num(2) }} points on
+# a single possession.
+#
+# The weights $w_i$ matter. A long stint has a small residual because it is long, and not because
+# possessions are predictable. Leave the weights out and $s^2$ comes to {{ recipe.s2 | sig(3) }},
+# {% if narrower > 0.005 %}which makes every interval {{ narrower | pct }} too narrow{% else %}much the same, because few of these stints are long{% endif %}.
+# The post’s figures suggest that it did so, and that it penalised the intercept too, which here
+# would move {{ moved | num(1) }} points from a typical regular’s defence to his offence. Both are our
+# inferences{% if results.is_reference %}, weighed in [the comparison with the post](published.md){% endif %}.
+#
+# ## Stints are not normal. Does it matter?
+#
+# The model gives each stint a bell curve, but a possession yields a small whole number of points.
+# The post concedes the point, and the residuals show it.
+
+# %%
+shapes = fit["residual_shape"].set_index("length")
+lengths = shapes.drop("all").query("stints >= 100").index
+lengths = list(dict.fromkeys([*lengths[:1], *lengths[-1:]])) or ["all"]
+panels = {}
+for length in lengths:
+    heading = {"all": "All stints", "1": "Stints of 1 possession"}.get(length)
+    bins = fit["residual_histogram"].query("length == @length")
+    panels[heading or f"Stints of {length} possessions"] = impact.against_normal(bins)
+inside = shapes.inside_95["all"]
+charts.figure(
+    panels,
+    title=f"{prose.pct(inside, 1)} of all residuals fall where a normal curve puts 95%",
+    alt="Histograms of standardised residuals by length of stint, under a standard normal curve.",
+    note=f"{season}, classic RAPM. The line is the normal curve that the model assumes.",
+)
+
+# %% [markdown]
+# Over all stints the skewness is {{ shapes["skew"]["all"] | num(2) }} and the excess kurtosis
+# {{ shapes.excess_kurtosis["all"] | num(2) }}, where a normal curve has zero for both. So do not use
+# this model to forecast one short stint. A rating, however, is a weighted sum over *many* stints, and
+# sums turn normal whatever their parts look like. To see how fast, invent a lumpy possession and
+# measure the skewness of its average.
+
+# %% tags=["show"]
+rng = np.random.default_rng(0)
+points, chances = [0, 1, 2, 3], [0.50, 0.03, 0.33, 0.14]
+skewness = {}
+for n in (1, 10, 1000):
+    averages = rng.multinomial(n, chances, 100_000) @ points / n
+    skewness[n] = pd.Series(averages).skew()
+
+# %% [markdown]
+# It falls from {{ skewness[1] | num(2) }} for one possession to {{ skewness[10] | num(2) }} for ten and
+# {{ skewness[1000] | num(2) }} for a thousand, like $1/\sqrt{n}$. A regular in {{ season }} has about
+# {{ regulars.possessions.median() | sig }} at each end. The shape of the noise is therefore the least
+# of our worries. The model also assumes that possessions are independent, that ratings hold still and
+# that the prior is about right, and those [need testing](trust.md).
+#
+# ## What λ believes
+#
+# Choosing $\lambda$ is choosing a prior, since $\tau^2 = \sigma^2 / \lambda$. The post’s
+# {{ post["lambda"] | num }}, which it calls tau, is this ratio. Here it implies
+# $\tau^2 = {{ (s2 / lam) | sig | tex }}$: before any games, 95% of net ratings are believed to lie within
+# ±{{ (1.96 * (2 * s2 / lam) ** 0.5) | num(1) }}. Move the slider to believe something else.
+
+# %%
+cast = [leader, *regulars.index[:2], subjects.mid_table, regulars.index[-1]]
+cast = list(dict.fromkeys([*cast, ratings.possessions.idxmin()]))
+charts.figure(
+    impact.lambda_toy(classic, names[cast]),
+    title="A larger λ pulls ratings towards zero and narrows their intervals",
+    alt="Net ratings and 95% intervals of a few players, with a slider for the penalty lambda.",
+    note=f"{season}. Grey bars stay at λ = {prose.num(lam)}. The noise variance is held fixed.",
+)
+
+# %% [markdown]
+# Narrower is not better. At the far right the intervals are tight because the prior insists that
+# everybody is average, and not because we have learnt more. Watch {{ names[ratings.possessions.idxmin()] }},
+# who played least ({{ ratings.possessions.min() | plural("possession") }}): his interval is
+# {{ "little more than" if ratings.possessions.min() < lam / 5 else "still shaped by" }} the prior.
+
+# %% [markdown]
+# ## Let unseen games choose λ
+#
+# {term}`Cross-validation <cross-validation>` fits on some games, predicts the rest, and keeps the
+# $\lambda$ that predicts best. We hold out whole games, a fifth at a time, because stints from one
+# game share its circumstances, and splitting them would let the fit peek.
+
+# %%
+if fit["cv"] is None:
+    raise NotEnoughData("These data have too few games with ids to hold any out.")
+cv, best_lam = fit["cv"], fit["cv_lambda"]
+cv = cv.assign(low=cv.gain - cv.se, high=cv.gain + cv.se)
+close = cv.loc[cv.gain.max() - cv.gain <= 2 * cv.se, "lambda"]
+at_edge = best_lam in (cv["lambda"].min(), cv["lambda"].max())
+at_best = classic.ridge_path.at(best_lam)
+shown = cv[cv.gain >= min(-abs(cv.gain.max()), cv.gain.quantile(0.4))]
+charts.figure(
+    charts.lines(
+        shown,
+        *("lambda", "gain", "low", "high"),
+        model="classic",
+        x_title="λ, in possessions",
+        y_title="Fall in held-out squared error",
+        x_format="~s",
+        log_x=True,
+    )
+    + charts.rule(x=best_lam),
+    title=f"Of the values tried, λ = {prose.sig(best_lam)} predicts unseen games best",
+    alt="The gain in held-out accuracy against lambda, with the best value marked.",
+    note=f"{season}. Gain over rating everyone zero. The band is one standard error of the gap to the best λ.",
+)
+
+# %% [markdown]
+# The winner implies $\tau^2 = {{ (s2 / best_lam) | sig | tex }}$.{% if at_edge %} It lies at the edge of
+# the range that we tried, so these games do not pin $\lambda$ down.{% endif %}{% if close | length > 1 %} Values from
+# {{ close.min() | sig }} to {{ close.max() | sig }} come within two {term}`standard errors <standard error>` of it.{% endif %}
+# The post’s {{ lam | num }} gains {{ cv.gain[(cv["lambda"] - lam).abs().idxmin()] | num(1) }} where the
+# winner gains {{ cv.gain.max() | num(1) }}.{% if best_lam != lam %} Switching would take a regular’s interval from
+# ±{{ half_width | num(1) }} to ±{{ (1.96 * at_best.net_sd[regulars.index].median()) | num(1) }}, a doubt about
+# $\lambda$ that classic error bars leave out.{% endif %} Notice the scale too. The best gain is
+# {{ (cv.gain.max() / s2) | pct(2) }} of $s^2$: on any one possession, who is playing matters far less than luck.
+
+# %% [markdown]
+# ## The top of the table, with bounds
+
+# %%
+top = ratings.head(25)
+above_zero = int((top.net_low > 0).sum())
+kept = len(top.index.intersection(tuned.table.index[: len(top)]))
+charts.figure(
+    impact.rating_intervals(results, top.index, subjects.chosen["rapm"]),
+    title=f"Classic RAPM is sure that {above_zero or 'none'} of its top {len(top)} "
+    f"{'is' if above_zero < 2 else 'are'} above zero",
+    alt="The leading players by classic RAPM, with 95% intervals under both models.",
+    note=f"{season}, in classic order. “Sure” means that the whole 95% interval is above zero.",
+)
+
+# %% [markdown]
+# First and {{ top | length | ordinal }} are {{ (top.net.iloc[0] - top.net.iloc[-1]) | num(1) }} points
+# apart, and each is uncertain by about ±{{ (top.net_high - top.net).median() | num(1) }}. Beside them
+# stands the {term}`tuned` model, which [starts from a better prior](better-rapm.md) and is the one
+# that we recommend. It keeps {{ kept }} of these players in its own top {{ top | length }}. The
+# [league tables](league-tables.md) list everyone.
+#
+# Shrinkage buys stability with bias: a truly great player is rated too low on average, and a poor one
+# too high. That is why the post presents RAPM as a foundation for later metrics and not as the last
+# word. The next three chapters put $\Sigma$ to work on [a leader](leader.md),
+# [an ordinary player](mid-table.md) and [a line-up](lineup.md).
+
+# %% [markdown] when="results.simulated"
+# ## Against the truth
+
+# %%
+true_net = results.truth("rapm").net[ratings.index]
+covered = true_net.between(ratings.net_low, ratings.net_high).mean()
+charts.figure(
+    charts.scatter(
+        ratings.assign(truth=true_net, player=names),
+        *("truth", "net"),
+        label="player",
+        model="classic",
+        x_title="True net rating",
+        y_title="Classic estimate",
+    ),
+    title=f"The estimates have a correlation of {prose.num(true_net.corr(ratings.net), 2)} with the truth",
+    alt="Each simulated player's estimated net rating against his true one.",
+    note=f"{season}. Points per 100 possessions.",
+)
+
+# %% [markdown]
+# This league is simulated, so we can mark our own work. True ratings have a standard deviation of
+# {{ true_net.std() | num(1) }} and the estimates one of {{ ratings.net.std() | num(1) }}. The 95% intervals
+# hold the truth for {{ covered | pct }} of the players.
+
+# %% [markdown] tags=["summary"]
+# - RAPM needs two totals: who shared the floor, $X^\top W X$, and what was scored, $X^\top W y$.
+# - Least squares alone has no unique answer. A normal prior gives it one, and gives a normal
+#   posterior with covariance $\sigma^2 (X^\top W X + \lambda D)^{-1}$.
+# - Estimate $\sigma^2$ from *weighted* residuals. That stints are not normal matters little.
+# - $\lambda$ is a belief about the spread of talent, and it sets the width of every interval:
+#   about ±{{ half_width | num(1) }} for a regular at $\lambda = {{ lam | num | tex }}$.
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# **On paper.** In the small game, with $\lambda = {{ small_lam }}$, how much better is Bo’s defence
+# than Cy’s? Which $\lambda$ would keep only a tenth of the raw gap?
+
+# %% tags=["solution"]
+bo, cy = terms.index("Bo defence"), terms.index("Cy defence")
+alone = XtWX[bo, bo] - XtWX[bo, cy]
+gap = (XtWy[bo] - XtWy[cy]) / (alone + small_lam)
+assert np.isclose(gap, beta[bo] - beta[cy])
+
+# %% [markdown] tags=["solution"]
+# Bo’s side allowed {{ (-XtWy[bo] / 100) | num }} points and Cy’s {{ (-XtWy[cy] / 100) | num }}.
+# Subtracting their rows gives $({{ alone | num | tex }} + \lambda)(\hat d_\text{Bo} - \hat d_\text{Cy}) = {{ (XtWy[bo] - XtWy[cy]) | num | tex }}$,
+# so the gap is {{ gap | num }}. The share of the raw gap that survives is
+# ${{ alone | num | tex }} / ({{ alone | num | tex }} + \lambda)$, which is a tenth at $\lambda = {{ (9 * alone) | num | tex }}$.
+
+# %% [markdown] tags=["exercise"]
+# **Inseparable.** Show that the posterior variance of $o_\text{Di} - o_\text{Ed}$ equals its prior
+# variance, however long the game. (What is $Xc$ for this difference?) Then check it with `small.covariance`.
+
+# %% tags=["solution"]
+pair = ["Di offense", "Ed offense"]
+c = np.array([1, -1])
+posterior_variance = c @ small.covariance.loc[pair, pair] @ c
+prior_variance = 2 * small.s2 / small_lam
+
+# %% [markdown] tags=["solution"]
+# Their columns are equal, so $Xc = 0$ and $Ac = \lambda c$. Then
+# $c^\top \Sigma c = \sigma^2 c^\top c / \lambda = 2\tau^2$, the prior’s variance. The code gives
+# {{ posterior_variance | num }} after the game and {{ prior_variance | num }} before it.
+
+# %% [markdown] tags=["exercise"]
+# **Nearly APM.** `classic.ridge_path.at(1)` refits {{ season }} with almost no prior. Who leads, how
+# much did they play, and how wide are their intervals?
+
+# %% tags=["solution"]
+wild = classic.ridge_path.at(1).join(ratings.possessions).nlargest(5, "net")
+charts.table(
+    pd.DataFrame(
+        {
+            "Player": names[wild.index],
+            "Net": wild.net,
+            "±": 1.96 * wild.net_sd,
+            "Poss.": wild.possessions,
+        }
+    ).reset_index(drop=True),
+    {"Net": 0, "±": 0, "Poss.": 0},
+)
+
+# %% [markdown] tags=["solution"]
+# The median of these five played {{ wild.possessions.median() | plural("possession") }}, against
+# {{ ratings.possessions.head(5).median() | num }} for the classic top five. With nothing to hold them
+# back, the least certain ratings can stray furthest, so an unpenalised table rewards luck.
+
+# %% [markdown] tags=["exercise"]
+# **Open-ended.** The prior expects the same of a starter as of the last man on the bench. Find
+# evidence for or against that in `ratings`, and propose a better prior. How would $\hat\beta$ change?
+
+# %% tags=["solution"]
+reserves = ratings.drop(regulars.index)
+usage_gap = regulars.net.mean() - (reserves.net.mean() if len(reserves) else regulars.net.mean())
+
+# %% [markdown] tags=["solution"]
+# One start: the more-used half of the league rates {{ usage_gap | abs | num(2) }} points
+# {{ "above" if usage_gap >= 0 else "below" }} the rest on average, even after both halves were pulled
+# towards zero. If coaches know who is good, playing time belongs in the prior’s mean. With a prior mean
+# $m$, completing the square gives $\hat\beta = m + A^{-1} X^\top W (y - Xm)$: ridge regression on what
+# the prior failed to predict. [The tuned model](better-rapm.md) takes this road.
