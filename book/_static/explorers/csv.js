@@ -1,0 +1,16 @@
+// Saves rows as a CSV file that a spreadsheet opens safely.
+(() => {
+  function cell(value) {
+    if (typeof value !== "string") return value ?? "";
+    // A spreadsheet runs a cell that starts with one of these; an apostrophe keeps it text.
+    return `"${value.replace(/^(?=[=+\-@\t\r])/, "'").replaceAll('"', '""')}"`;
+  }
+
+  explore.saveCsv = (name, rows) => {
+    const text = rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("");
+    // Excel needs the byte order mark to read accents.
+    const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv;charset=utf-8" }));
+    explore.el("a", { href, download: `${name.replace(/[^\w-]+/g, "-")}.csv` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+})();

@@ -1,0 +1,41 @@
+// Makes elements. Text only ever enters the page as text nodes, so no name can become markup.
+const explore = {};
+
+(() => {
+  const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+  const maker = (create) => (selector, ...rest) => {
+    const [tag, ...classes] = selector.split(".");
+    const node = create(tag);
+    if (classes.length) node.classList.add(...classes);
+    const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+    for (const [name, value] of Object.entries(attributes)) {
+      if (typeof value === "function") node.addEventListener(name.slice(2), value);
+      else if (value !== undefined && value !== false) node.setAttribute(name, value);
+    }
+    node.append(...present(rest));
+    return node;
+  };
+
+  /** el("p.note", { id: "x", onclick }, "text", nodes): the attributes are optional. */
+  const el = maker((tag) => document.createElement(tag));
+  const svg = maker((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+
+  /** A template literal whose values may be nodes. */
+  const say = (texts, ...values) =>
+    texts.flatMap((text, at) => [text.replace(/\s+/g, " "), values[at]]);
+
+  const slot = (name) => document.querySelector(`[data-slot="${name}"]`);
+
+  /** Replaces each named slot's content. An edition's page may lack some of the slots. */
+  function fill(contents) {
+    const focused = document.activeElement.dataset?.keepFocus;
+    for (const [name, content] of Object.entries(contents)) {
+      slot(name)?.replaceChildren(...present([content]));
+      slot(name)?.classList.add("live");
+    }
+    if (focused) document.querySelector(`[data-keep-focus="${focused}"]`)?.focus({ preventScroll: true });
+  }
+
+  Object.assign(explore, { el, svg, say, slot, fill });
+})();

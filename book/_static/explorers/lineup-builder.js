@@ -1,0 +1,101 @@
+// Any five players: their rating, and how much of it was ever seen on a court.
+(() => {
+  const { el, say, league, datum, estimate, signed, num, chance, plural, around } = explore;
+  const { nameOf, cardLink, stamp, intervals, surnames } = explore;
+  const KEYS = ["p1", "p2", "p3", "p4", "p5"];
+  // In possessions: about one game, and about five.
+  const [BARELY, LITTLE] = [100, 500];
+  const half = league.halves.rapm;
+
+  const fiveOf = (selection) => KEYS.map((key) => selection[key]);
+  const asSelection = (five) => Object.fromEntries(KEYS.map((key, at) => [key, five[at]]));
+  const teamOf = (five) => Object.keys(league.fives).find((team) => league.fives[team].every((player) => five.includes(player)));
+  const possessions = (name, count) => datum(name, count, (each) => (each > 0 && each < 1 ? "half a possession" : plural(each, "possession")));
+
+  function answer(five, found, season) {
+    const { value, span } = estimate("net", around(found.net, found.sd));
+    return el("p.box.answer", say`In ${season}, ${explore.listed(surnames(five))} rate ${el("strong", value, " points")}
+      per 100 possessions against an average five. Anything from ${span} is plausible.`);
+  }
+
+  function evidence(five, pairs) {
+    const together = pairs.together(five);
+    const shared = possessions("possessions_together", together);
+    if (together >= LITTLE) return el("p.evidence", say`${el("strong", "A real line-up.")} They played ${shared} together.`);
+    const heading = together === 0 ? "Never played together." : together < BARELY ? "Barely played together." : "Little time together.";
+    return el("p.evidence.warning", say`${el("strong", heading)} With ${shared} as a five, the rating assumes that their skills
+      add up. The interval does not cover a bad fit.`);
+  }
+
+  function spread(found, impact) {
+    const change = Math.round(100 * (found.sdIndependent / found.sd - 1));
+    const rows = [
+      { name: "net", label: "Their rating", ...around(found.net, found.sd) },
+      { name: "independent", label: "Ignoring covariance", tone: "part", ...around(found.net, found.sdIndependent) },
+      { name: "night", label: "One night’s result", tone: "part", ...around(found.net, explore.nightSd(found.sd, impact.possession_variance)) },
+    ];
+    return [
+      stamp(impact),
+      intervals(rows, { title: "Points per 100 possessions, with 95% intervals", reference: 0 }),
+      el("p", say`The chance that they are above average is ${el("strong", datum("chance_positive", found.chancePositive, chance))}.
+        Offence gives ${datum("offense", found.offense, signed)} and defence ${datum("defense", found.defense, signed)}.
+        Treating the five ratings as unrelated would
+        ${change ? `make the interval ${num(Math.abs(change))}% too ${change > 0 ? "wide" : "narrow"}` : "hardly change the interval"}.`),
+    ];
+  }
+
+  function sharing(five, pairs, season) {
+    const names = surnames(five);
+    const twos = five.flatMap((a, at) => five.slice(at + 1).map((b) => [a, b]));
+    const least = twos.reduce((fewest, two) => (pairs.together(two) < pairs.together(fewest) ? two : fewest));
+    const cell = (a, b) => el(pairs.together([a, b]) < BARELY ? "td.thin" : "td", num(pairs.together([a, b])));
+    // Columns go by the rows' numbers, since five names do not fit across a phone.
+    const head = five.slice(0, -1).map((_, at) => el("th", { scope: "col" }, at + 1, el("span.unseen", ` ${names[at]}`)));
+    const row = (a, at) =>
+      el("tr", el("th", { scope: "row" }, el("small", at + 1), " ", names[at]), five.slice(0, -1).map((b, column) => (column < at ? cell(a, b) : el("td"))));
+    return [
+      el("p.stamp", `${season} · possessions as team-mates`),
+      el("table.shared", el("thead", el("tr", el("th", { scope: "col" }, "Player"), head)), el("tbody", five.map(row))),
+      el("p", say`No pair shared fewer than ${nameOf(least[0])} and ${nameOf(least[1])}:
+        ${possessions("least_shared_possessions", pairs.together(least))}.`),
+    ];
+  }
+
+  function refuse(key, player) {
+    if (half.roster.team[player] === null) return `not in ${half.season}`;
+    return KEYS.some((other) => other !== key && explore.selection()[other] === player) && "already in";
+  }
+
+  explore.start({
+    controls: {
+      controls: explore.menu("team", "Start from a team’s usual five", {
+        options: () => [["", "Choose a team"], ...explore.teamOptions(half, Object.keys(league.fives))],
+        shown: (selection) => teamOf(fiveOf(selection)),
+        choose: (team) => (team ? asSelection(league.fives[team]) : {}),
+      }),
+      "five-controls": el("div.five", KEYS.map((key, at) => explore.playerSearch(key, `Player ${at + 1}`, { half, refuse: (player) => refuse(key, player) }))),
+      "model-controls": explore.toolbar(),
+    },
+    read(link) {
+      const team = link.choice("team", Object.keys(league.fives));
+      return asSelection(link.players(KEYS, team ? league.fives[team] : undefined));
+    },
+    async view(selection) {
+      const five = fiveOf(selection);
+      const title = surnames(five).join(", ");
+      const impact = await explore.table("impact", selection.model);
+      const absent = explore.absencePanel(impact, five);
+      if (absent) return { title, answer: absent, spread: null, parts: null, sharing: null };
+      const pairs = await explore.pairs(five, selection.model);
+      const found = explore.weightedSum(five.map(impact.row), five.map(() => 1), pairs);
+      const part = (player, at) => ({ name: KEYS[at], label: cardLink(player), ...explore.net(impact.row(player)) });
+      return {
+        title,
+        answer: [answer(five, found, impact.season), evidence(five, pairs)],
+        spread: spread(found, impact),
+        parts: [stamp(impact), intervals(five.map(part), explore.IMPACT_AXIS)],
+        sharing: sharing(five, pairs, impact.season),
+      };
+    },
+  });
+})();

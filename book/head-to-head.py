@@ -1,0 +1,75 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+import hoopbook
+from hoopbook.errors import NotEnoughData
+from hoopbook.publish.explorer_data import opening
+
+results = hoopbook.open_results(results_folder)
+
+# %% [markdown] tags=["site-only"] assets=["explorers/explorers.css", "explorers/drawings.css", "explorers/elements.js", "explorers/format.js", "explorers/data.js", "data/league.js", "explorers/combine.js", "explorers/selection.js", "explorers/search.js", "explorers/controls.js", "explorers/drawings.js", "explorers/wording.js", "explorers/head-to-head.js"]
+# # Head to head
+
+# %%
+featured, model = opening(results, player)
+# The first two who played in the same season.
+pairs = [
+    (half, a, b)
+    for at, a in enumerate(featured)
+    for b in featured[at + 1 :]
+    for half in results.halves
+    if results.fitted(a, half) and results.fitted(b, half)
+]
+if not pairs:
+    raise NotEnoughData("A head to head needs two players, and this edition has fewer.")
+half, a, b = pairs[0]
+first, second = results.roster(half).loc[[a, b], "player"]
+found = results.compare(a, b, model).to_dict("index")
+net, spread = found.get("net"), found.get("pts inconsistency")
+
+# %% [markdown]
+# <div data-slot="controls"></div>
+# <div data-slot="status" data-defaults="{{ {'a': a, 'b': b, 'model': model} | urlencode | safe }}"></div>
+# <div data-slot="answer"><div class="box answer">
+#
+# {% if net %}For {{ net.season }}, the chance that {{ first }} was better than {{ second }} is **{{ net.chance | chance }}**. {% endif %}
+# {%- if spread %}For points in {{ spread.season }}, the chance that {{ first }} was steadier than {{ second }} is **{{ spread.chance | chance }}**.{% endif %}
+#
+# </div></div>
+# <noscript><p class="small">Choosing other players needs JavaScript.</p></noscript>
+# <div data-slot="model-controls"></div>
+
+# %% [markdown] needs=["rapm/classic"]
+# ## Who is better?
+#
+# <div data-slot="better">
+#
+# {% if net %}{{ first }} less {{ second }} is {{ net.difference | interval(net.low, net.high, sign=True) }} points per 100 possessions, with a 95% interval.{% endif %}
+#
+# </div>
+# <div class="small">
+#
+# Better means a higher {term}`RAPM`: more points added per possession, not who would win one on one.
+# Two intervals can overlap while the gap is clear, so the chance comes from the gap and the ratings'
+# {term}`covariance`. [The chapter on the leader](leader.md) shows how.
+#
+# </div>
+
+# %% [markdown] needs=["counts/roster"]
+# ## Who is steadier?
+#
+# <div data-slot="stat-controls"></div>
+# <div data-slot="steadier">
+#
+# {% if spread %}In points, {{ first }} has an inconsistency of about {{ spread.a | sig }}, and {{ second }} of about {{ spread.b | sig }}.{% endif %}
+#
+# </div>
+# <div class="small">
+#
+# Steadier means a lower {term}`inconsistency`, which [the consistency rankings](consistency-rankings.md)
+# explain. {term}`Tuned <tuned>` is the model that the book recommends, and {term}`classic` is the original post's.
+#
+# </div>

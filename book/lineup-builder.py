@@ -1,0 +1,82 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+import hoopbook
+from hoopbook.publish.explorer_data import opening
+from hoopbook.subjects import Subjects
+
+results = hoopbook.open_results(results_folder)
+
+# %% [markdown] tags=["site-only"] needs=["rapm/classic"] assets=["explorers/explorers.css", "explorers/drawings.css", "explorers/elements.js", "explorers/format.js", "explorers/data.js", "data/league.js", "explorers/combine.js", "explorers/selection.js", "explorers/search.js", "explorers/controls.js", "explorers/drawings.js", "explorers/wording.js", "explorers/lineup-builder.js"]
+# # Line-up builder
+
+# %%
+_, model = opening(results, player)
+season = results.label("rapm")
+five = Subjects(results, player, team).five
+defaults = {f"p{place}": each for place, each in enumerate(five, 1)} | {"model": model}
+found = results.lineup(five, model).iloc[0]
+ratings = results.ratings(model).loc[five]
+
+# %% [markdown]
+# <div data-slot="controls"></div>
+# <div data-slot="status" data-defaults="{{ defaults | urlencode | safe }}"></div>
+# <div data-slot="answer"><div class="box answer">
+#
+# In {{ season }}, {{ ratings.player | names }} rate {{ found.net | interval(found.low, found.high, sign=True) }}
+# points per 100 possessions against an average five. They played {{ found.possessions_together | plural("possession") }} together.
+#
+# </div></div>
+# <noscript><p class="small">Choosing other players needs JavaScript.</p></noscript>
+# <div data-slot="five-controls"></div>
+# <div data-slot="model-controls"></div>
+
+# %% [markdown]
+# ## How sure is that?
+#
+# <div data-slot="spread">
+#
+# On one night they could finish anywhere from {{ found.night_low | span(found.night_high, sign=True) }}.
+#
+# </div>
+# <div class="small">
+#
+# The rating is a long-run average, and its interval uses the {term}`covariance` of every pair. A night is 100
+# {term}`possessions <possession>` at each end, luck included. [The line-up chapter](lineup.md) works through both.
+#
+# </div>
+
+# %% [markdown]
+# ## What does each bring?
+#
+# <div data-slot="parts">
+#
+# {% for row in ratings.itertuples() %}
+# - {{ row.player }}: {{ row.net | interval(row.net_low, row.net_high, sign=True) }}
+# {%- endfor %}
+#
+# </div>
+# <div class="small">
+#
+# The line-up's rating is the sum of these five {term}`RAPM` ratings: see [how they are worked out](rapm.md).
+# {term}`Tuned <tuned>` is the model that the book recommends, and {term}`classic` is the original post's.
+#
+# </div>
+
+# %% [markdown]
+# ## Who played with whom?
+#
+# <div data-slot="sharing">
+#
+# No pair shared fewer than {{ found.least_shared_pair }}: {{ found.least_shared_possessions | plural("possession") }}.
+#
+# </div>
+# <div class="small">
+#
+# The model knows nothing of positions or chemistry, and would rate five centres without complaint.
+# A team's usual five are those with the most starts, who need not have started together.
+#
+# </div>
