@@ -31,7 +31,7 @@ def excess_lines(games: pd.DataFrame | None, stints: Stints, within_team: bool) 
     """The box scores of the stints' games, less an average line for the same minutes.
 
     With `within_team` the average is his own team's that night, so that a team's lines sum to zero
-    and say nothing of its score. Indexed by game and player. Empty with too few games to learn from.
+    and say nothing of its score. Indexed by game and player. Empty with too few games.
     """
     if games is None:
         return pd.DataFrame()

@@ -16,19 +16,27 @@ GAMES_FOR_SCORE_EFFECT = 30
 SHOTS = {"luck": ("ftm", "fta", 0.9, 300), "threes": ("fg3m", "fg3a", 2.7, 1500)}
 
 
+def sides(possessions: pd.DataFrame) -> pd.Series | None:
+    """1 when one of a game's teams attacks and -1 for the other; None if that is unknown."""
+    if "game_id" not in possessions:
+        return None
+    if "offense_team" in possessions:
+        team = possessions["offense_team"].cat.codes
+        first = team.groupby(possessions["game_id"], observed=True).transform("first")
+        return 2 * (team == first) - 1
+    return possessions["home"] if possessions["home"].all() else None
+
+
 def stints_in_context(possessions: pd.DataFrame) -> Stints:
     """Stints with their shots and, where the score can be followed, sums of the lead.
 
-    side is positive when one of a game's teams attacks and negative for the other. lead adds up
-    the attackers' lead before each possession. garbage counts the possessions played with the game
-    decided: a lead above 8, plus 0.7 for each possession that a side has left.
+    side has the sign of `sides`. lead adds up the attackers' lead before each possession. garbage
+    counts the possessions played with the game decided: a lead above 8, plus 0.7 for each
+    possession that a side has left.
     """
-    if "game_id" in possessions and ("offense_team" in possessions or possessions["home"].all()):
+    side = sides(possessions)
+    if side is not None:
         game, counted = possessions["game_id"], possessions["possessions"]
-        side = possessions["home"]
-        if "offense_team" in possessions:
-            team = possessions["offense_team"].cat.codes
-            side = 2 * (team == team.groupby(game, observed=True).transform("first")) - 1
         scored = side * possessions["points"]
         lead = side * (scored.groupby(game, observed=True).cumsum() - scored)
         by_game = counted.groupby(game, observed=True)

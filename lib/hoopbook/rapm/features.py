@@ -40,6 +40,7 @@ def team_shares(stints: Stints, roles: pd.DataFrame) -> pd.DataFrame:
     played = stints.played_by("team").toarray()
     played = played[:, played.any(axis=0)]
     shares = pd.DataFrame(played / played.sum(axis=1, keepdims=True).clip(min=1e-9))
+    shares.columns = pd.Index(["team"] * shares.shape[1])
     return shares.mul(1 - roles.get("possessions a game", 0) / 2, axis="index")
 
 

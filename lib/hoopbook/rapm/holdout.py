@@ -82,7 +82,7 @@ def on_court_scores(scored: Stints, fit: Fit, noise: float) -> pd.Series:
 
 
 def holdout_bundle(season: Season, ablations: bool = False) -> Bundle:
-    """Totals of the held-out errors, for `scoreboard` to read. Steps without data change nothing."""
+    """Totals of the held-out errors, for `scoreboard`. A step without data changes nothing."""
     stints = context.stints_in_context(season.possessions)
     early = stints.games.isin(season.first_half())
     if "side" not in stints.rows or min(early.sum(), (~early).sum()) < FEWEST_GAMES / 2:

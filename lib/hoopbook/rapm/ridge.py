@@ -61,7 +61,8 @@ def ridge_means(gram: np.ndarray, moment: np.ndarray, lambdas: np.ndarray) -> np
     centred, target = centre(gram, moment)
     coefficients = np.zeros((len(moment), len(lambdas)))
     basis = np.empty_like(centred)
-    diagonal, lengths = [], [float(np.linalg.norm(target))]
+    diagonal: list[float] = []
+    lengths = [float(np.linalg.norm(target))]
     vector, pivot, residual = target, np.inf, 1.0
     while residual > 1e-8 and lengths[-1] > 1e-8 and len(diagonal) < len(target):
         step = len(diagonal)

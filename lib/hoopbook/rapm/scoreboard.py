@@ -30,8 +30,8 @@ def accuracy(holdouts: Sequence[Bundle]) -> pd.DataFrame:
         are their standard errors, paired by game.
     """
     table = holdouts[0]["models"][["label", "kind"]].rename_axis("model")
-    mse = sum(season["models"]["mse"] for season in holdouts)[table.index]
-    covariance = sum(season["mse_covariance"] for season in holdouts).loc[mse.index, mse.index]
+    mse = pd.concat([season["models"]["mse"] for season in holdouts], axis=1).sum(axis=1)
+    covariance = sum(season["mse_covariance"] for season in holdouts)
     unit = pd.DataFrame(np.eye(len(mse)), mse.index, mse.index)
     classic_fall = unit["home"] - unit["classic"]
     scale = classic_fall @ mse if classic_fall @ mse > 0 else np.nan

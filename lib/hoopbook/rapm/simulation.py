@@ -1,4 +1,4 @@
-"""Seasons replayed on their real line-ups with known ratings, to see what the intervals cover."""
+"""What each model's intervals cover in replayed seasons, and the bootstrap beside them."""
 
 from collections.abc import Iterator
 
@@ -10,63 +10,15 @@ from hoopbook.jobs import Bundle
 from hoopbook.rapm.classic import fit_classic, fit_post_recipe
 from hoopbook.rapm.context import stints_in_context
 from hoopbook.rapm.gaussian import Fit, joint_draws, net, rank_interval, ranks, z_score
+from hoopbook.rapm.replay import draw_truth, replay
 from hoopbook.rapm.scoreboard import LEVELS, player_groups
-from hoopbook.rapm.stints import HOME, INTERCEPT, Stints
-from hoopbook.rapm.tuned import Tuned, fit_tuned, previous_ratings
-from hoopbook.season import DEFENSE, OFFENSE, Season
+from hoopbook.rapm.stints import Stints
+from hoopbook.rapm.tuned import fit_tuned, previous_ratings
+from hoopbook.season import Season
 
-TAIL_DEGREES = 4
 RANK_DRAWS = 1000
 RESAMPLES = 100
 FEWEST_GAMES_TO_RESAMPLE = 10
-# The chances that a possession which scores is worth 1, 2 or 3.
-POINT_SHARES = np.array([0.06, 0.66, 0.28])
-
-
-def draw_truth(real: Tuned, rng: np.random.Generator) -> np.ndarray:
-    """What the real season's features say of each player, plus an own part with heavy tails."""
-    truth = real.expected.copy()
-    tails = rng.standard_t(TAIL_DEGREES, len(truth) - 2) * np.sqrt(1 - 2 / TAIL_DEGREES)
-    truth[:INTERCEPT] += real.model.sd[: len(tails)] * tails
-    truth[[INTERCEPT, HOME]] = real.fit.mean[[INTERCEPT, HOME]]
-    return truth
-
-
-def replay(
-    season: Season, players: pd.Index, truth: np.ndarray, rng: np.random.Generator
-) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-    """The season's possessions with new points, and its box scores with those points in them.
-
-    Each score goes to one of the five attackers, in proportion to their real scoring rates.
-    """
-    rows = season.possessions.drop(columns=["ftm", "fg3m"], errors="ignore")
-    position = players.get_indexer(rows[OFFENSE[0]].cat.categories)
-    attackers, defenders = (
-        position[np.column_stack([rows[slot].array.codes for slot in side])]
-        for side in (OFFENSE, DEFENSE)
-    )
-    offense, defense = np.split(truth[:INTERCEPT], 2)
-    rating = offense[attackers].sum(axis=1) - defense[defenders].sum(axis=1)
-    rating += truth[INTERCEPT] + truth[HOME] * rows["home"].to_numpy()
-    chance = (rating / 100 / (POINT_SHARES @ [1, 2, 3])).clip(0, 1)
-    scores = rng.binomial(rows["possessions"].to_numpy().round().astype(int), chance)
-    points = rng.multinomial(scores, POINT_SHARES) @ [1, 2, 3]
-    rows = rows.assign(points=points)
-    games = season.games
-    if games is None or "game_id" not in rows:
-        return rows, None
-    totals = games.groupby("player_id")[["pts", "minutes"]].sum().reindex(players, fill_value=0)
-    appetite = ((totals["pts"] + 1) / (totals["minutes"] + 2)).to_numpy()[attackers].cumsum(axis=1)
-    slot = (appetite < rng.random((len(rows), 1)) * appetite[:, -1:]).sum(axis=1)
-    game, game_ids = pd.factorize(rows["game_id"])
-    scored = pd.Series(points).groupby([game, attackers[np.arange(len(rows)), slot]]).sum()
-    lines = [
-        game_ids.astype(str).get_indexer(games["game_id"]),
-        players.get_indexer(games["player_id"]),
-    ]
-    return rows, games.assign(
-        pts=scored.reindex(pd.MultiIndex.from_arrays(lines), fill_value=0).to_numpy()
-    )
 
 
 def bootstrap(stints: Stints, fit: Fit, rng: np.random.Generator) -> np.ndarray:
@@ -127,7 +79,7 @@ def coverages(
 
 
 def coverage_bundle(season: Season, seasons: int, resampled: int, seed: int) -> Bundle:
-    """Refits every model, penalties included, on `seasons` replays; bootstraps `resampled` of them."""
+    """Refits every model, penalties included, on `seasons` replays. Bootstraps `resampled`."""
     real = stints_in_context(season.possessions).counted()
     previous = previous_ratings(season)
     tuned = fit_tuned(real, season.games, previous)
@@ -136,7 +88,9 @@ def coverage_bundle(season: Season, seasons: int, resampled: int, seed: int) -> 
     rng, runs = np.random.default_rng([seed, len(real.rows)]), []
     for run in range(seasons):
         truth = draw_truth(tuned, rng)
-        possessions, games = replay(season, real.players, truth, rng)
+        possessions, games = replay(
+            season.possessions, season.games, real.players, truth, tuned.pull, rng
+        )
         stints = stints_in_context(possessions).counted()
         classic = fit_classic(stints)
         fits = {"post": fit_post_recipe(stints), "classic": classic}
@@ -150,7 +104,11 @@ def coverage_bundle(season: Season, seasons: int, resampled: int, seed: int) -> 
             draws = bootstrap(stints, classic, rng)
             estimates["bootstrap"] = net(classic.mean), np.cov(draws.T), draws
         for name, estimate in estimates.items():
-            runs += [(run, name, *row) for row in coverages(real, net(truth), *estimate)]
+            target = tuned.lasting * net(truth)
+            if name != "tuned":
+                # The truth has the tuned model's zero, which the others are not marked down for.
+                target += np.average(estimate[0] - target, weights=real.played)
+            runs += [(run, name, *row) for row in coverages(real, target, *estimate)]
     columns = ["run", "model", "target", "group", "level", "coverage", "width"]
     bundle = {"runs": pd.DataFrame(runs, columns=columns), "seasons": seasons, "bootstrap": None}
     if can_resample:

@@ -32,6 +32,10 @@ def first_rows(ids: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.diff(np.maximum.accumulate(ids), prepend=-1))
 
 
+def player_codes(possessions: pd.DataFrame, slots: Sequence[str]) -> np.ndarray:
+    return np.column_stack([possessions[slot].array.codes for slot in slots])
+
+
 @dataclass(frozen=True)
 class Stints:
     """One row for each game, set of attackers and set of defenders.
@@ -54,10 +58,7 @@ class Stints:
         """Sums a season's possessions, and those of the columns `sums` that they have."""
         if not possessions["possessions"].any():
             raise NotEnoughData("The data hold no counted possession, so nobody can be rated.")
-        sides = [
-            np.sort(np.column_stack([possessions[slot].array.codes for slot in side]), axis=1)
-            for side in (OFFENSE, DEFENSE)
-        ]
+        sides = [np.sort(player_codes(possessions, side), axis=1) for side in (OFFENSE, DEFENSE)]
         matchup = group_ids([*sides[0].T, *sides[1].T])
         game, games = np.zeros(len(possessions), int), pd.Index([], dtype=str)
         if "game_id" in possessions:

@@ -127,8 +127,9 @@ def fit_tuned(
     used = {step for step in steps if not absent.get(step)}
 
     pull, lasting = effect if effect and "score" in used else (0.0, 1.0)
-    points = stints["points"] + pull * np.asarray(stints.rows.get("lead", 0)) / 100
-    adjusted = stints.with_points(points - sum(luck[step] for step in luck if step in used))
+    level = stints["points"] + pull * np.asarray(stints.rows.get("lead", 0)) / 100
+    lucky = [points for step, points in luck.items() if step in used and points is not None]
+    adjusted = stints.with_points(level - sum(lucky))
     s2 = noise_variance(adjusted)
     if "recency" in used:
         adjusted = context.favouring_recent(adjusted)
@@ -181,7 +182,7 @@ def tuned_bundle(season: Season, seed: int) -> Bundle:
     stints = context.stints_in_context(season.possessions).counted()
     tuned = fit_tuned(stints, season.games, previous_ratings(season))
     weights = tuned.weights.reset_index()
-    weights = weights[weights["feature"].map(type) == str]
+    weights = weights[weights["feature"] != "team"]
     carry = weights["feature"] == "last season"
     weights.loc[carry, "weight"] += CARRY
     weights[["weight", "sd"]] *= tuned.lasting
@@ -193,6 +194,6 @@ def tuned_bundle(season: Season, seed: int) -> Bundle:
         "pull": tuned.pull,
         "lasting": tuned.lasting,
         "spreads": spreads(tuned),
-        "weights": weights.astype({"feature": str}).reset_index(drop=True),
+        "weights": weights.reset_index(drop=True),
         "expected_net": tuned.lasting * net(tuned.expected),
     }
