@@ -47,7 +47,7 @@ def test_an_ambiguous_name_lists_its_owners():
 
 @pytest.mark.parametrize("typed", ["Stefen Cury", "Stephen Currry"])
 def test_a_misspelling_is_offered_near_names_and_never_guessed(typed):
-    with pytest.raises(HoopbookError, match="in 2020-21. Nearest: Stephen Curry"):
+    with pytest.raises(HoopbookError, match=r"in 2020-21\. Nearest: Stephen Curry"):
         PLAYERS.find(typed)
 
 

@@ -162,7 +162,7 @@ def _stage_results(output: Output, options: Namespace, halves: dict[str, Season]
         )
     if stored := _own_results(output.folder):
         print(f"Using the results for {_seasons(stored)} in {stored.folder}", file=sys.stderr)
-    return pipeline.stage_copy(output, stored or open_results())
+    return stored or pipeline.stage_copy(output, open_results())
 
 
 def _check_subjects(options: Namespace, halves: dict[str, Season]) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Player = str | int
 COUNT_MODELS = ("poisson", "classic", "tuned", "per36")
-RAPM_MODELS = ("classic", "tuned")
+MODELS = ("classic", "tuned")
 NEEDS = {"counts": "game logs (--games)", "rapm": "possessions (--possessions)"}
 
 
@@ -109,8 +109,8 @@ class Edition:
         """The posterior of one stat under "poisson", "classic", "tuned" or "per36"."""
         from hoopbook.counts.posterior import CountPosterior
 
-        _check_choice(stat, STATS, "stat")
-        _check_choice(model, COUNT_MODELS, "count model")
+        check_choice(stat, STATS, "stat")
+        check_choice(model, COUNT_MODELS, "count model")
         name = f"counts/{stat}-{model}"
         if name not in self._posteriors:
             self._posteriors[name] = CountPosterior(self.stored(name))
@@ -120,7 +120,7 @@ class Edition:
         """The posterior of the ratings under "classic" or "tuned"."""
         from hoopbook.rapm.posterior import RapmPosterior
 
-        _check_choice(model, RAPM_MODELS, "RAPM model")
+        check_choice(model, MODELS, "RAPM model")
         name = f"rapm/{model}"
         if name not in self._posteriors:
             self._posteriors[name] = RapmPosterior(self.stored(name), self.stored("rapm/totals"))
@@ -137,6 +137,6 @@ class Edition:
         return Directory(names, "player", " or ".join(dict.fromkeys(map(self.label, halves))))
 
 
-def _check_choice(value: str, choices: Collection[str], kind: str) -> None:
+def check_choice(value: str, choices: Collection[str], kind: str) -> None:
     if value not in choices:
         raise HoopbookError(f'No {kind} "{value}". Choose from {", ".join(choices)}.')

@@ -112,12 +112,7 @@ def stage_evaluation(
 
 def stage_copy(output: Output, results: Results) -> Results:
     """Stage results that are already fitted."""
-    shutil.copytree(
-        results.folder,
-        output.staged / "results",
-        ignore=shutil.ignore_patterns(LEDGER),
-        copy_function=shutil.copyfile,
-    )
+    shutil.copytree(results.folder, output.staged / "results", copy_function=shutil.copyfile)
     return Results(output.staged / "results")
 
 
@@ -176,7 +171,7 @@ def _finish(folder: Path, fits: dict[str, Any], **described: Any) -> Results:
         "format": FORMAT,
         **described,
         "versions": versions,
-        "fits": dict(sorted(fits.items())),
+        "fits": fits,
     }
     write_json(folder / MANIFEST, manifest)
     return Results(folder)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from hoopbook.edition import Edition, Player
+from hoopbook.edition import MODELS, Edition, Player, check_choice
 from hoopbook.errors import HoopbookError
 from hoopbook.paths import REFERENCE_RESULTS
 
@@ -122,6 +122,7 @@ class Results(Edition):
         ]
 
     def _stats_with(self, model: str, ids: list[str]) -> list[str]:
+        check_choice(model, MODELS, "model")
         stats = [stat for stat, each in self.count_fits() if each == model]
         return [
             s for s in stats if all(each in self.counts(s, model).summary.index for each in ids)

@@ -1,0 +1,144 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+from importlib import metadata
+
+import pandas as pd
+
+import hoopbook
+from hoopbook import charts, prose
+from hoopbook.season import STATS
+
+results = hoopbook.open_results(results_folder)
+manifest = results.manifest
+half_names = {"counts": "consistency", "rapm": "impact"}
+sources = {half_names[half]: manifest["halves"][half] for half in results.halves}
+fits = pd.DataFrame.from_dict(manifest["fits"], "index").dropna(subset="seconds")
+diagnostics = pd.DataFrame.from_dict(
+    {fit: results.counts(*fit).diagnostics for fit in results.count_fits()}, "index"
+)
+missing = {name: reason for name in fits.index if (reason := results.why_missing(name))}
+unconverged = [name for name, record in manifest["fits"].items() if record.get("unconverged")]
+
+# %% [markdown]
+# # About this edition
+
+# %% [markdown] tags=["answer"]
+# Where do these numbers come from?
+# {% for half, source in sources.items() %}The {{ half }} chapters use {{ source.label }}. {% endfor %}
+# The models were last fitted on {{ fits.date.max() }}.
+# {% if unconverged %}{{ unconverged | length | plural("fit") }} did not converge, and no page shows numbers from {{ "it" if unconverged | length == 1 else "them" }}.{% elif diagnostics | length %}Every Stan fit passed its convergence checks.{% endif %}
+
+# %% [markdown]
+# ## The data
+#
+# {% for credit in sources.values() | map(attribute="about") | map(attribute="credit") | unique %}{{ credit }} {% endfor %}
+
+# %%
+charts.table(
+    pd.DataFrame(
+        {
+            half_names[half].capitalize(): {
+                "Season": results.label(half),
+                "First game": results.about(half).get("first_date") or "unknown",
+                "Last game": results.about(half).get("last_date") or "unknown",
+                "Players": prose.num(len(results.roster(half))),
+                "Seed": str(manifest["halves"][half]["seed"]),
+            }
+            for half in results.halves
+        }
+    )
+)
+
+# %%
+gaps = pd.DataFrame(
+    [
+        (reason, source["label"], count)
+        for source in sources.values()
+        for reason, count in source["about"].get("gaps", {}).items()
+    ],
+    columns=["What was set aside or is missing", "Season", "Count"],
+).drop_duplicates()
+inputs = {
+    name: sha256
+    for source in sources.values()
+    for name, sha256 in source["about"].get("inputs", {}).items()
+}
+
+# %% [markdown] when="not results.simulated"
+# The rows were checked before any fit. Damage that would change the results stops the run, and small gaps are counted{{ " here" if gaps | length else ": there were none" }}.
+
+# %% when="len(gaps) > 0"
+charts.table(gaps)
+
+# %% [markdown] when="bool(inputs)"
+# To confirm that you hold the same files, compare their SHA-256 hashes.
+
+# %% when="bool(inputs)"
+charts.table(pd.DataFrame({"File": list(inputs), "SHA-256": list(inputs.values())}))
+
+# %% [markdown] when="len(diagnostics) > 0"
+# ## The sampler
+#
+# A Stan fit passes with no {term}`divergence`, with {term}`R-hat` at most 1.01 and a bulk {term}`effective sample size` (ESS) of at least 400 for every {term}`hyperparameter` and 99% of the players’ parameters, and with no R-hat above 1.05.
+# A fit that fails is tried again with more effort. The table gives each fit’s worst parameter.
+
+# %%
+columns = {
+    "max_rhat": "R-hat",
+    "min_ess": "ESS",
+    "divergences": "Divergences",
+    "attempts": "Tries",
+    "chains": "Chains",
+    "draws": "Draws",
+}
+sampler = diagnostics[list(columns)].rename(columns=columns)
+sampler.insert(0, "Fit", [f"{STATS[stat]}, {model}" for stat, model in diagnostics.index])
+charts.table(sampler.reset_index(drop=True), {"R-hat": 3, "ESS": 0})
+
+# %% [markdown] when="bool(missing)"
+# ## What is not here
+#
+# {% for reason, names in missing.items() | groupby(1) %}
+# - {{ names | map("first") | names }}: {{ reason }}
+# {%- endfor %}
+
+# %% [markdown]
+# ## Run times
+#
+# The fits took {{ fits.seconds.sum() | plural("second") }} when added up. They run side by side, one to a core, so the wait is shorter.
+# Building the pages fits nothing again.
+
+# %%
+kinds = fits.index.str.replace(r"^counts/holdout.*", "Counts, held-out tests", regex=True)
+kinds = kinds.str.replace(r"^counts/pts.*", "Counts, points", regex=True)
+kinds = kinds.str.replace(r"^counts/.*", "Counts, other stats and checks", regex=True)
+kinds = kinds.str.replace(r"^rapm/(holdout|coverage)", "RAPM, tests and simulation", regex=True)
+kinds = kinds.str.replace(r"^rapm/.*", "RAPM, ratings", regex=True)
+times = fits.groupby(kinds.rename("Work"))["seconds"].agg(Steps="size", Seconds="sum")
+charts.table(times, {"Seconds": 0})
+
+# %% [markdown]
+# ## Versions
+
+# %%
+page_tools = ("jupyter-book", "papermill", "altair")
+versions = manifest["versions"] | {name: metadata.version(name) for name in page_tools}
+charts.table(pd.Series(versions, name="Version").rename_axis("Software").to_frame())
+
+# %% [markdown]
+# ## Run it yourself
+#
+# In a clone of the project, `make book` sets everything up and builds the reference edition.
+# One more command builds the same book from other data:
+#
+# ```text
+# .venv/bin/hoopbook build --season latest
+# .venv/bin/hoopbook build --games logs.csv
+# .venv/bin/hoopbook build --demo
+# ```
+#
+# Each run also writes its ratings, rankings and predictions as tables. The project’s README leads to the manual and the Python API.

@@ -1,0 +1,46 @@
+"""Installed in a clean environment, away from the checkout, hoopbook builds its books."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.full
+ROOT = Path(__file__).parents[1]
+UV = Path(sys.executable).with_name("uv")
+
+
+def run(*command, cwd):
+    clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(command, cwd=cwd, env=clean, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr[-3000:]
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_copy_builds_the_reference_and_the_demo(route, tmp_path):
+    programs = tmp_path / "env" / "bin"
+    run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
+    if route == "wheel":
+        run(UV, "build", "--wheel", "--out-dir", tmp_path, ROOT, cwd=tmp_path)
+        (wheel,) = tmp_path.glob("*.whl")
+        run(
+            UV,
+            "pip",
+            "install",
+            "--compile-bytecode",
+            "--python",
+            programs / "python",
+            wheel,
+            cwd=tmp_path,
+        )
+    else:
+        run(programs / "pip", "install", f"git+{ROOT.as_uri()}", cwd=tmp_path)
+
+    run(programs / "hoopbook", "build", cwd=tmp_path)
+    assert "Danny Green" in (tmp_path / "_build/reference/site/leader.html").read_text()
+    run(programs / "hoopbook", "build", "--demo", cwd=tmp_path)
+    pages = {page.name: page.read_text() for page in (tmp_path / "_build/demo/site").glob("*.html")}
+    assert {"scoring-nights.html", "rapm.html", "trust.html"} < set(pages)
+    assert [name for name, page in pages.items() if "Simulated data" not in page] == []
