@@ -21,7 +21,7 @@ TEAM_ROWS = (
 def read_games(table: Table) -> Table:
     """Parses one file in place. Its rows become those of `Season.games`, with these besides:
 
-    player, team_name, home and away (the game's teams, "" if unknown), stage, file and row.
+    player, team_id, team_name, home and away ("" if unknown), stage, file and row.
     """
     table.require_columns("pts")
     absent = table.matches("minutes", ABSENT) | table.matches("pts", ABSENT)
@@ -106,6 +106,7 @@ def _players(table: Table) -> pd.DataFrame:
     if not table.first_of("player"):
         names = (table.text("first_name") + " " + table.text("family_name")).str.strip()
     if names.eq("").all() and ids.nunique() == 1:
+        table.note(len(names), "Rows without a name, read as one player's and named after the file")
         names[:] = values.as_text(Path(table.name).stem.replace("_", " "))
     ids = ids if table.first_of("player_id") else names
     table.refuse(ids.eq(""), "the player is blank")
@@ -126,6 +127,7 @@ def _teams(table: Table) -> pd.DataFrame:
     teams = {
         "team": team,
         "opponent": opponent,
+        "team_id": table.text("team_id"),
         "team_name": table.text(table.first_of("team_display_name", "team_name")),
         "home": first.mask(visiting, second).mask(venue > 0, team).mask(venue < 0, opponent),
         "away": second.mask(visiting, first).mask(venue < 0, team).mask(venue > 0, opponent),

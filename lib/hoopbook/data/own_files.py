@@ -11,13 +11,14 @@ import pandas as pd
 
 from hoopbook.data import limits, stages
 from hoopbook.data.assemble import assemble
-from hoopbook.data.columns import SLOTS, spelling_key
+from hoopbook.data.columns import SLOTS
 from hoopbook.data.games import leave_out_repeats, read_games
 from hoopbook.data.possessions import has_lineups, leave_out_lineups, not_five, read_possessions
 from hoopbook.data.reader import read_file
 from hoopbook.data.schedule import schedule_of
 from hoopbook.data.season_names import season_label
 from hoopbook.data.table import Table, combine
+from hoopbook.data.values import name_key
 from hoopbook.errors import DataError, HoopbookError
 from hoopbook.season import Season
 
@@ -48,7 +49,7 @@ class FileCheck:
 
 def check_file(path: File) -> FileCheck:
     """Reads a file of either kind exactly as a build would, and reports on it."""
-    table = read_file(Path(path).expanduser())
+    table = read_file(Path(path).expanduser(), Path(path).name)
     data_rows = len(table.rows) + table.set_aside.total()
     kind = "possessions" if has_lineups(table) else "games"
     numbered = bool(table.first_of("game_id", "date"))
@@ -88,7 +89,8 @@ def load_files(
         paths = [given] if isinstance(given, str | PathLike) else given or ()
         read: list[Table] = []
         for path in (Path(path).expanduser() for path in paths):
-            read.append(read_file(path))
+            name = str(path) if path.name in inputs else path.name
+            read.append(read_file(path, name))
             rows = sum(len(table.rows) for table in read)
             limits.check_limit(f"The --{kind} files", rows, limits.MOST_ROWS, "rows")
             with path.open("rb") as file:
@@ -96,12 +98,10 @@ def load_files(
             if has_lineups(read[-1]) != (kind == "possessions"):
                 other = "--possessions" if kind == "games" else "--games"
                 holds = "has" if kind == "games" else "has no"
-                raise DataError(f"{path.name} {holds} line-up columns. Did you mean {other}?")
+                raise DataError(f"{name} {holds} line-up columns. Did you mean {other}?")
             if digest in inputs.values():
-                raise DataError(f"{path.name} repeats another of the files. Give each once.")
-            inputs[path.name if path.name not in inputs else f"{path.name} ({len(inputs)})"] = (
-                digest
-            )
+                raise DataError(f"{name} repeats another of the files. Give each once.")
+            inputs[name] = digest
         if read:
             tables[kind] = _parse(read, kind)
     if not tables:
@@ -161,19 +161,21 @@ def _season(by_kind: dict[str, Table], inputs: dict[str, str]) -> Season:
 
 
 def _link_names(games: Table, possessions: Table) -> None:
-    """Line-ups may name the players whom the game logs know by id."""
+    """Line-ups may give a player by name or a team by id, where the game logs give both."""
     people = games.rows[["player_id", "player"]].drop_duplicates().dropna()
-    people["key"] = people["player"].map(spelling_key)
+    people["key"] = people["player"].map(name_key)
     ids_of_name = people.groupby("key")["player_id"].unique().to_dict()
     known = set(games.rows["player_id"].unique())
 
     def player_id(text: str) -> str:
-        ids = [text] if text in known else ids_of_name.get(spelling_key(text) or None, [text])
+        ids = [text] if text in known else ids_of_name.get(name_key(text), [text])
         if len(ids) > 1:
             raise ValueError("the name of two players in the game logs. Use their ids")
         return ids[0]
 
     possessions.respell(SLOTS, player_id)
+    teams = games.rows.groupby("team_id")["team"].last().to_dict()
+    possessions.respell(["offense_team", "defense_team"], lambda team: teams.get(team, team))
     strangers = {player for slot in SLOTS for player in possessions.rows[slot].unique()} - known
     possessions.note(len(strangers - {""}), "Players in the line-ups but not in the game logs")
 

@@ -10,6 +10,7 @@ from hoopbook.data import values
 from hoopbook.data.columns import FIVES, LINEUP_COLUMNS, SLOTS
 from hoopbook.data.stages import mark_stages
 from hoopbook.data.table import Table, stack
+from hoopbook.errors import DataError
 
 NOT_FIVE = "not five different players a side"
 # Upstream's own measure of a usable record of rotations.
@@ -17,7 +18,7 @@ MOST_NOT_FIVE = 0.02
 MOST_POINTS_A_POSSESSION = 10
 TEAMS = ["offense_team", "defense_team", "team1", "team2", "home_team", "away_team"]
 SHOTS = ["fg3a", "fg3m", "fta", "ftm"]
-large_count = partial(values.count, most=1_000_000)
+large_count = partial(values.count, most=100_000_000)
 
 
 def has_lineups(table: Table) -> bool:
@@ -44,9 +45,8 @@ def read_possessions(table: Table) -> Table:
     if table.first_of("date"):
         rows["date"] = dates
     for column in ["period", *SHOTS]:
-        if not table.matches(column, r"\d+").all():
-            continue
-        rows[column] = table.parse(column, large_count, 0, np.int32)
+        if (numbers := _optional_count(table, column)) is not None:
+            rows[column] = numbers
     by_offence = any(slot in table for slot in SLOTS)
     table.rows = _by_offence(table, rows) if by_offence else _by_team(table, rows)
     table.refuse(
@@ -80,13 +80,10 @@ def _days(dates: pd.Series) -> pd.Series:
 
 def _put_in_order(table: Table) -> None:
     """Only numbered possessions can be known for duplicates: others may well be alike."""
-    if "game_id" not in table or not table.matches("possession_number", r"\d+").all():
+    numbers, periods = (_optional_count(table, key) for key in ("possession_number", "period"))
+    if numbers is None or "game_id" not in table or (periods is None and "period" in table):
         return
-    keys = [
-        table.parse("possession_number", partial(values.count, most=10**9), 0, int),
-        table.parse("period", lambda text: int(text) if text.isdecimal() else 99, 0, int),
-        table.rows["game_id"].cat.codes,
-    ]
+    keys = [key for key in (numbers, periods, table.rows["game_id"].cat.codes) if key is not None]
     order = np.lexsort(keys)
     table.rows = table.rows.iloc[order]
     if np.all([np.diff(key.to_numpy()[order]) == 0 for key in keys], axis=0).any():
@@ -97,6 +94,17 @@ def _put_in_order(table: Table) -> None:
 def _count(table: Table, column: str) -> pd.Series:
     table.require(column)
     return table.parse(column, large_count, 0, int)
+
+
+def _optional_count(table: Table, column: str) -> pd.Series | None:
+    """A column that the fits can do without is unused, and noted, unless it is all numbers."""
+    if not table.first_of(column):
+        return None
+    try:
+        return _count(table, column).astype(np.int32)
+    except DataError:
+        table.notes[f"Files whose {column} is unused, as it is not all whole numbers"] = 1
+        return None
 
 
 def _by_offence(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
@@ -114,7 +122,7 @@ def _by_offence(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
         **table.rows[SLOTS + teams],
         points=points,
         possessions=_count(table, "possessions") if "possessions" in table else 1,
-        home=_home(table),
+        home=_two_sided(table, _home(table), rows.get("game_id")),
     )
 
 
@@ -129,6 +137,16 @@ def _home(table: Table) -> pd.Series:
     return venue.mask(table.matches("home", "0") & table.matches("home", "-1").any(), 0)
 
 
+def _two_sided(table: Table, home: pd.Series, game: pd.Series | None) -> pd.Series:
+    """A game with both teams marked away, or both at home, was on neutral ground."""
+    if game is None or not home.any():
+        return home
+    by_game = home.groupby(game, observed=True)
+    one_sided = by_game.transform("sum").abs().eq(by_game.transform("size").clip(lower=2))
+    table.note(game[one_sided].nunique(), "Games with both teams on one side, read as neutral")
+    return home.mask(one_sided, 0)
+
+
 def _by_team(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
     """The layout with both teams' fives and points, which gives a row for each team's attack."""
     table.require_columns(*FIVES["team1"], *FIVES["team2"], "team1_pts", "team2_pts")
@@ -141,6 +159,11 @@ def _by_team(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
     for side, other, home in ("team1", "team2", 1), ("team2", "team1", -1):
         if f"{side}_possessions" in table:
             possessions = _count(table, f"{side}_possessions")
+        elif "offense_team" not in table:
+            raise DataError(
+                f"{table.name}: nothing says who had the ball. Add possession_team, or "
+                "home_possessions and away_possessions."
+            )
         else:
             table.require("offense_team", names[side] or side, names[other] or other)
             ball, own, theirs = map(table.text, ("offense_team", names[side], names[other]))

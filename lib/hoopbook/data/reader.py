@@ -5,7 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import BinaryIO
 
@@ -24,7 +24,7 @@ from hoopbook.errors import DataError
 CHUNK_ROWS = 500_000
 HEADER_WITHIN = 30  # rows; titles and export details may come first
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what spreadsheets write
-TOTALS = r"(grand |team |season )?(totals?|sum|averages?):?"
+TOTALS = r"(grand |team |season )?(totals?|averages?):?"
 PLAYER_LIMITS = {"player_id": limits.MOST_PLAYERS, "player": limits.MOST_PLAYERS} | dict.fromkeys(
     LINEUP_COLUMNS, limits.MOST_PLAYERS_IN_LINEUPS
 )
@@ -33,11 +33,11 @@ PLAYER_LIMITS = {"player_id": limits.MOST_PLAYERS, "player": limits.MOST_PLAYERS
 Sheet = tuple[list[str], Iterator[pd.DataFrame]]
 
 
-def read_file(path: Path) -> Table:
+def read_file(path: Path, name: str) -> Table:
     try:
-        limits.check_limit(path.name, path.stat().st_size, limits.MOST_BYTES, "bytes")
+        limits.check_limit(name, path.stat().st_size, limits.MOST_BYTES, "bytes")
         with path.open("rb") as file:
-            return read_table(file, path.name)
+            return read_table(file, name)
     except OSError as error:
         raise DataError(f"{path}: cannot be read ({error.strerror or error}).") from error
 
@@ -63,7 +63,8 @@ def read_table(file: BinaryIO, name: str) -> Table:
     )
     repeats = np.sum([rows[ours].array == name for ours, name in read_as.items()], 0, np.int8)
     table.leave_out(repeats > len(read_as) / 2, "repeated header")
-    table.leave_out(table.matches("_first", TOTALS) | table.matches("player", TOTALS), "totals")
+    for column in "_first", min(places, key=places.__getitem__), "player":
+        table.leave_out(table.matches(column, TOTALS), "totals")
     return table
 
 
@@ -178,8 +179,10 @@ def _workbook(file: BinaryIO, name: str) -> Sheet:
         )
     cells = next(iter(tables.values()), [()])
     at = int(np.argmax([_header_score(row) for row in cells[:HEADER_WITHIN]]))
-    body = pd.DataFrame(cells, range(1, len(cells) + 1), dtype=object).loc[at + 2 :]
-    return [as_text(cell) for cell in cells[at]], iter([body])
+    grid = pd.DataFrame(dict(enumerate(zip_longest(*cells))), dtype=object)
+    header = [as_text(cell) for cell in grid.iloc[at]] if grid.size else []
+    grid.index += 1
+    return header, iter([grid.iloc[at + 1 :]])
 
 
 def _names_points(cells: Sequence[object]) -> bool:

@@ -10,7 +10,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from hoopbook.data.columns import spelling_key
 from hoopbook.data.table import Table
 
 BLANKS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "<NA>", "NULL", "null", "None", "-"}
@@ -124,14 +123,19 @@ def read_dates(table: Table) -> pd.Series:
     return table.parse("date", partial(date, day_first=day_first), pd.NaT, "datetime64[us]")
 
 
+def name_key(name: str) -> str:
+    """Equal for "D.J. O'Neil-Day" and "dj o’neil day"."""
+    return re.sub(r"[ .'’‘‐–-]", "", name.casefold())
+
+
 def unify_spellings(table: Table, columns: Sequence[str], where: str = ".+") -> None:
     """Names that differ only in case or punctuation become the commonest of them."""
     counts: Counter[str] = Counter()
     for column in filter(table.__contains__, columns):
         counts.update(table.rows[column].value_counts(sort=False).to_dict())
     names = [name for name, _ in counts.most_common() if re.fullmatch(where, name)]
-    commonest = {spelling_key(name) or name: name for name in reversed(names)}
-    usual = {name: commonest[spelling_key(name) or name] for name in names}
+    commonest = {name_key(name): name for name in reversed(names)}
+    usual = {name: commonest[name_key(name)] for name in names}
     if changed := {name: spelling for name, spelling in usual.items() if name != spelling}:
         table.note(sum(counts[name] for name in changed), "Names respelled as in other rows")
         table.respell(columns, lambda name: changed.get(name, name))

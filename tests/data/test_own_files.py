@@ -1,0 +1,36 @@
+import json
+
+import pandas as pd
+import pytest
+
+from hoopbook.data import check_file, load_files
+from hoopbook.errors import DataError, HoopbookError
+
+FIGURES = ["data_rows", "rows_played", "players", "games", "total_points", "possessions"]
+
+
+def test_every_sample_reads_as_expected(shared_data):
+    samples = pd.read_csv(shared_data / "samples" / "expected.csv", index_col="file")
+    samples.loc["davis_rapm_input_MADE_HERE.csv", "games"] = None  # it has no game ids
+    for name, expected in samples.iterrows():
+        path = shared_data / "samples" / name
+        if expected["result"] != "read":
+            with pytest.raises(DataError, match="one row per team"):
+                check_file(path)
+            continue
+        result = check_file(path).as_dict()
+        found = {key: result[key] for key in FIGURES if result[key] is not None}
+        assert found == expected[FIGURES].dropna().to_dict(), name
+        assert result["data_rows"] == result["rows_played"] + sum(result["set_aside"].values())
+        assert len(load_files(**{result["kind"]: path}).players) == expected["players"]
+        assert json.loads(json.dumps(result)) == result
+
+
+def test_a_check_says_which_column_was_read_as_what(write):
+    result = check_file(write("Name,MP,FG,FG%,PTS,PTS_RANK\nAda,3,1,0.5,2,77\n"))
+    assert result.columns == {"Name": "player", "MP": "minutes", "FG": "fgm", "PTS": "pts"}
+
+
+def test_no_files():
+    with pytest.raises(HoopbookError, match="--games or --possessions"):
+        load_files()
