@@ -21,7 +21,7 @@ season, names = results.label("rapm"), impact.player_names(results)
 classic, tuned = results.rapm("classic"), results.rapm("tuned")
 star = Subjects(results, player, team).leader
 name, his, his_tuned = names[star], classic.table.loc[star], tuned.table.loc[star]
-post = published("rapm")["leader"]
+post, seed = published("rapm")["leader"], results.manifest["halves"]["rapm"]["seed"]
 is_the_posts = results.is_reference and star == results.find(post["player"], "rapm")
 
 # %% [markdown] needs=["rapm/classic", "rapm/tuned"]
@@ -29,15 +29,15 @@ is_the_posts = results.is_reference and star == results.find(post["player"], "ra
 
 # %%
 favourite = tuned.table.chance_best.idxmax()
-verdicts = {0.02: "Almost certainly not", 0.4: "Probably not", 0.6: "Perhaps", np.inf: "Probably"}
-verdict = next(words for top, words in verdicts.items() if his_tuned.chance_best < top)
+# Each verdict must hold under both models.
+least, most = sorted([his.chance_best, his_tuned.chance_best])
+verdict = "Probably" if least > 0.6 else "Probably not" if most < 0.4 else "Perhaps"
 
 # %% [markdown] tags=["answer"]
-# {% if his["rank"] <= 5 or is_the_posts %}{{ verdict }}. {% endif %}{{ name }} is {{ his["rank"] | ordinal }} of
-# {{ classic.table | length }} in {{ season }} by {term}`classic` {term}`RAPM`. Our {term}`tuned` model
-# {{ "also " if his["rank"] == his_tuned["rank"] }}puts him {{ his_tuned["rank"] | ordinal }}, with a true rank anywhere from
-# **{{ his_tuned.rank_low | ordinal }} to {{ his_tuned.rank_high | ordinal }}**. His chance of being the best is
-# **{{ his_tuned.chance_best | chance }}**.
+# {% if his["rank"] <= 5 or is_the_posts %}{{ verdict }}. {% endif %}{term}`Classic <classic>` {term}`RAPM` ranks him {{ his["rank"] | ordinal }} of
+# {{ classic.table | length }} in {{ season }}, and puts his chance of truly being the best at
+# **{{ his.chance_best | chance }}**. Our {term}`tuned` model puts it at **{{ his_tuned.chance_best | chance }}**. It ranks him
+# {{ his_tuned["rank"] | ordinal }}, and finds anything from **{{ his_tuned.rank_low | ordinal }} to {{ his_tuned.rank_high | ordinal }}** plausible.
 
 # %%
 contenders = list(dict.fromkeys([*tuned.table.chance_best.nlargest(6).index, star]))
@@ -131,7 +131,7 @@ charts.figure(
 #
 # ## Who is inside his interval?
 #
-# The post’s next step is a natural one: lay his interval across the league, and count the other
+# The post takes a natural next step: lay his interval across the league, and count the other
 # players whose ratings fall in it.
 
 # %%
@@ -151,8 +151,8 @@ charts.figure(
 # {{ impact.others_inside(classic.post_recipe().table, star) | length }}.{% endif %}
 #
 # The count makes the doubt vivid, but it is not a range of ranks. It lets *his* rating wander while
-# it pins everybody else to a dot, and they are about as uncertain as he is. Some of those dots belong far
-# higher than they are drawn. We need questions in which everyone is uncertain at once.
+# it pins everybody else to a dot, although they are uncertain too. Some of those dots belong far
+# higher than they are drawn, and some far lower. We need questions in which everyone is uncertain at once.
 #
 # ## Is he better than one rival?
 #
@@ -193,7 +193,7 @@ duels = pd.DataFrame(
 # %% [markdown]
 # The gap is {{ gap | signed(2) }} with a standard deviation of {{ gap_sd | num(1) }}, which makes the chance
 # {{ chance_better | chance }}: by the classic model, it is {{ chance_better | likely }} that {{ name }} is the better of
-# the two. Here is the same sum further down the table.
+# the two. Here is the same calculation against some others.
 
 # %%
 charts.table(
@@ -216,10 +216,10 @@ charts.table(
 # players in each draw, and see where he lands.
 
 # %% tags=["show"]
-draws = classic.draws(4000)  # a row for each plausible league
-his_ranks = draws.rank(axis="columns", ascending=False)[star]
+draws = classic.draws(10_000, seed)  # a row for each plausible league
+his_ranks = draws.ge(draws[star], axis="index").sum(axis="columns")
 share_first = (his_ranks == 1).mean()
-best, worst = his_ranks.quantile([0.025, 0.975])
+best, worst = np.quantile(his_ranks, [0.025, 0.975], method="inverted_cdf")
 
 # %%
 places = np.unique(np.geomspace(1, len(classic.table), 60).round())
@@ -230,7 +230,6 @@ climb = pd.DataFrame(
     for model, ranks in drawn_ranks.items()
     for place in places
 )
-even_odds = drawn_ranks["tuned"].quantile(0.5, interpolation="higher")
 charts.figure(
     charts.lines(
         climb,
@@ -243,46 +242,47 @@ charts.figure(
         y_domain=(0, 1),
     )
     + charts.rule(y=0.5),
-    title=f"By the tuned model, he is at least as likely as not to rank {prose.ordinal(even_odds)}"
-    + (" or better" if even_odds > 1 else ""),
+    title=f"His median rank is {prose.ordinal(his_ranks.median())} by the classic model and "
+    f"{prose.ordinal(drawn_ranks['tuned'].median())} by the tuned one",
     alt=f"The chance that {name} truly ranks at or above each place, under both models.",
-    note=f"{season}. From {prose.num(len(draws))} joint draws of every rating.",
+    note=f"{season}. From joint draws of every rating.",
 )
 
 # %% [markdown]
-# Under the classic model he comes first in {{ share_first | pct }} of these leagues, and in 95% of them he lies between
+# Under the classic model he comes first in {{ (share_first * (draws | length)) | num }} of these {{ draws | length | num }} leagues, and in 95% of them he lies between
 # {{ best | ordinal }} and {{ worst | ordinal }}. That is his rank interval. Reading ranks off the band instead
 # would have given {{ [his["rank"], inside["rank"].min()] | min | ordinal }} to {{ [his["rank"], inside["rank"].max()] | max | ordinal }}.
 #
 # ## Which answer should you quote?
 #
-# Quote the tuned one. Classic RAPM begins by supposing that every player is average. The
-# [tuned model](better-rapm.md) {% if tuned.inputs_used %}begins from what else is known of him, here
-# {{ tuned.inputs_used | names }}, and {% endif %}learns from the data how far players stray from its expectation.
-# The ranks below come from a longer run of draws, so they may differ a little from ours above.
+# Quote the tuned one. Classic RAPM begins by supposing that every player is average, and fixes in advance
+# how far from average he may be. The [tuned model](better-rapm.md) learns that spread from the
+# data{% if tuned.inputs_used %}, and also takes account of {{ tuned.inputs_used | names }}{% endif %}.
 
 # %%
 impact.player_table(results, star, f"{name} in {season}, by both models")
-shift = his_tuned.net - his.net
+shift = (
+    his_tuned.net - impact.on_the_floor(tuned.table) - his.net + impact.on_the_floor(classic.table)
+)
 
 # %% [markdown]
-# {% if shift | abs < 0.25 %}The two models nearly agree on his rating{% else %}The tuned model rates him {{ shift | abs | num(1) }} points
-# {{ "higher" if shift > 0 else "lower" }}{% endif %}, and {% if his_tuned.net_low > 0 %}the whole tuned interval is above zero. We can say with confidence that he is
-# better than the average player{% elif his_tuned.net_high < 0 %}the whole tuned interval is below zero. We can say with confidence that he is
-# short of the average player{% else %}the tuned interval includes zero. The chance that he is better than the average player
-# is {{ ndtr(his_tuned.net / his_tuned.net_sd) | chance }}{% endif %}. Remember what is being ranked: impact
-# per possession, in the role that he was given. It is not the same as value over a season, or as talent.
+# Allowing for [their different zeros](rapm.md#the-top-of-the-table-with-bounds), {% if shift | abs < 0.25 %}the two models nearly agree on his rating{% else %}the tuned model rates him
+# {{ shift | abs | num(1) }} points {{ "higher" if shift > 0 else "lower" }}{% endif %}. By the tuned model, the chance that he is better than the average player on the floor is
+# {{ ndtr(his_tuned.net / his_tuned.net_sd) | chance }}.{% if shift < -1 and "box scores" in tuned.inputs_used %} A fall like that suggests that his team did better with him than the rest of his record
+# would predict. Often that is luck. It is also how a player would look whose gifts escape the box score, so treat the tuned model’s longest odds with some reserve.{% endif %}
+#
+# Remember, too, what is being ranked: impact per possession, in the role that he was given. That is neither talent nor value over a season.
+# [His card](player.html?player={{ star | urlencode }}) has the rest of his numbers.
 
 # %% [markdown] when="results.simulated"
 # ## Against the truth
 
 # %%
-truth = impact.against_truth(results, star)
+marked = impact.player_against_truth(results, star)
 true_best = results.truth("rapm").net[classic.players].idxmax()
 
 # %% [markdown]
-# In a simulated league we can look up the answer. {{ name | possessive }} true rating is {{ truth.net | signed }},
-# inside {{ truth.net_held }}. His true rank is {{ truth["rank"] | ordinal }}, inside {{ truth.rank_held }}.
+# In a simulated league we can look up the answer. {{ marked }}
 # {% if true_best == star %}He really is the best.{% else %}The best player is really {{ names[true_best] }}, whom classic RAPM ranks
 # {{ classic.table["rank"][true_best] | ordinal }} and the tuned model {{ tuned.table["rank"][true_best] | ordinal }}.{% endif %}
 
@@ -332,18 +332,12 @@ charts.table(leaders)
 # Is “best” the right target for them?
 
 # %% tags=["solution"]
-shortlist = {
-    model: int(
-        results.rapm(model).table.chance_best.sort_values(ascending=False).cumsum().lt(0.9).sum()
-    )
-    + 1
-    for model in ("classic", "tuned")
-}
-added = (
-    (tuned_draws * tuned.table.possessions / 100)
-    .idxmax(axis="columns")
-    .value_counts(normalize=True)
-)
+shortlist = {}
+for model in ("classic", "tuned"):
+    likeliest_first = results.rapm(model).table.chance_best.sort_values(ascending=False)
+    shortlist[model] = 1 + (likeliest_first.cumsum() < 0.9).sum()
+points_added = tuned_draws * tuned.table.possessions / 100
+added = points_added.idxmax(axis="columns").value_counts(normalize=True)
 
 # %% [markdown] tags=["solution"]
 # Only one player can be best, so the chances add. Taking the likeliest first, the list needs

@@ -53,7 +53,7 @@ charts.figure(
     charts.intervals(
         ranges, "what", "net", "low", "high", x_title=impact.NET, by="model", reference=0
     ),
-    title=f"One night is {prose.sig(unit_tuned.night_sd / unit_tuned.sd)} times as uncertain as their level",
+    title=f"One night is about {prose.num(unit_tuned.night_sd / unit_tuned.sd)} times as uncertain as their level",
     alt="95% intervals for the line-up's expected rating and for one night's result, under both models.",
     note=f"{season}. 95% intervals. A night is 100 possessions at each end; the ratio is the tuned model’s.",
 )
@@ -71,9 +71,8 @@ brought_in = [names[each] for each in five if each not in most_starts]
 # %% [markdown]
 # ## Five ratings add up
 #
-# {% if subjects.five_is_the_posts %}{cite:t}`jacobs2019` ends with these five {{ club }}, so we use them too.{% if left_out %} (Going by starts, with
-# ties settled by minutes, would pick {{ left_out | names }} in place of {{ brought_in | names }}.){% endif %}{% else %}{cite:t}`jacobs2019` ends by
-# rating a whole line-up. Ours is {% if club %}this team’s usual five, chosen by starts where those are known and then by playing time{% else %}the five who played
+# {% if subjects.five_is_the_posts %}{cite:t}`jacobs2019` rates these five {{ club }}, so we use them too.{% if left_out %} (Going by starts, with
+# ties settled by minutes, would pick {{ left_out | names }} in place of {{ brought_in | names }}.){% endif %}{% else %}{cite:t}`jacobs2019` goes on to rate a whole line-up. Ours is {% if club %}this team’s usual five, chosen by starts where those are known and then by playing time{% else %}the five who played
 # together most{% endif %}.{% endif %} All five were on the floor together for {{ unit.possessions_together | plural("possession") }} at each end.
 # {term}`RAPM` does not depend on those alone. It assumes that players’ effects add, so every possession that any of them played is evidence.
 
@@ -85,12 +84,12 @@ charts.figure(
     alt="The five players' net ratings with 95% intervals, under both models.",
     note=f"{season}. 95% intervals.",
 )
-on_the_floor = 5 * np.average(tuned.table.net, weights=tuned.table.possessions)
 
 # %% [markdown]
 # The {term}`classic` ratings sum to {{ unit.net | signed }} and the tuned ones, [which we recommend](better-rapm.md), to
-# {{ unit_tuned.net | signed }}. Both are margins over five players rated zero.{% if on_the_floor > 0.5 %} Real opponents are better than that,
-# because good players play more: by the tuned model, the five on the floor at a random moment sum to {{ on_the_floor | signed }}.{% endif %}
+# {{ unit_tuned.net | signed }}. Both are margins over five players rated zero, and
+# [the two zeros differ](rapm.md#the-top-of-the-table-with-bounds): an average five on the floor rates {{ (5 * impact.on_the_floor(classic.table)) | signed }} on the
+# classic scale and {{ (5 * impact.on_the_floor(tuned.table)) | signed }} on the tuned one.
 #
 # ## Their errors do not simply add
 #
@@ -106,7 +105,7 @@ same_end = np.r_[matrix[:5, :5][pairs], matrix[5:, 5:][pairs]]
 charts.figure(
     charts.heatmap(pd.DataFrame(matrix, labels, labels), legend="Covariance", value_format=".2f"),
     title=f"Of the {len(same_end)} covariances between team-mates at the same end, "
-    f"{(same_end < 0).sum()} are negative",
+    f"{'all' if (same_end < 0).all() else (same_end < 0).sum()} are negative",
     alt="The 10 by 10 posterior covariance of the five players' offence and defence.",
     note=f"{season}, classic RAPM. O is offence and D is defence. The diagonal holds the variances.",
 )
@@ -144,10 +143,10 @@ charts.figure(
 
 # %% [markdown]
 # The diagonal comes to {{ diagonal_only | num(1) }} and the other ninety entries to {{ (variance - diagonal_only) | signed }}, for a
-# variance of {{ variance | num(1) }} and a classic interval of {{ unit.low | span(unit.high, sign=True) }}.{% if subjects.five_is_the_posts %} The post
+# variance of {{ variance | num(1) }} and a classic interval of {{ unit.low | span(unit.high, sign=True) }}. No table of individual error bars could have
+# given you that.{% if subjects.five_is_the_posts %} The post
 # reports a rating of {{ post["lineup"]["net"] | signed(2) }} and a variance of {{ post["lineup"]["variance"] | num(1) }}, which gives
 # {{ post["lineup"]["low"] | span(post["lineup"]["high"], sign=True) }}; we have [not been able to explain](published.md) the difference in variance.{% endif %}
-# A table of individual error bars could not have told you this. It takes the matrix.
 #
 # ## A rating is not a result
 #
@@ -165,9 +164,8 @@ night_sd = np.sqrt(doubt + luck)
 chance_ahead = ndtr(tuned.lineup(five).net / night_sd)
 
 # %% [markdown]
-# Over 100 possessions, about a whole NBA game, the tuned model has a doubt of {{ doubt | num }} and luck of {{ luck | num }}. Luck is
-# {{ (luck / (doubt + luck)) | pct }} of the total, and the standard deviation is {{ night_sd | num }} points. So two questions that sound alike
-# have their own answers. The chance that they *are better* than five average players is {{ unit_tuned.chance_positive | chance }}. The chance
+# Over 100 possessions, about a whole NBA game, the tuned model puts these two variances at {{ doubt | sig }} and {{ luck | sig }}. Luck is
+# {{ (luck / (doubt + luck)) | pct }} of the total, and the standard deviation is {{ night_sd | num }} points. So keep two questions apart. The chance that they *are better* than five average players is {{ unit_tuned.chance_positive | chance }}. The chance
 # that they *outscore* them tonight is {{ chance_ahead | chance }}. More data would shrink the {term}`credible interval` for their level, but
 # no amount would take the {term}`predictive interval` for a night below ±{{ (1.96 * luck ** 0.5) | num }}.
 #
@@ -224,17 +222,18 @@ charts.table(
 # ## Against the truth
 
 # %%
-true_net = results.truth("rapm").net
-
-
-def marked(ids):
-    found = pd.DataFrame({model: results.rapm(model).lineup(ids) for model in ("classic", "tuned")})
-    return impact.who_holds(true_net[ids].sum(), found.loc["low"], found.loc["high"])
-
+marked = [
+    impact.against_truth(
+        results,
+        ids,
+        pd.concat(results.lineup(ids, model) for model in ("classic", "tuned"))[["low", "high"]],
+    )
+    for ids in (five, dream)
+]
 
 # %% [markdown]
-# In this simulated league our five are truly worth {{ true_net[five].sum() | signed }}, inside {{ marked(five) }}. The dream five are worth
-# {{ true_net[dream].sum() | signed }}, inside {{ marked(dream) }}. The simulation makes effects add exactly, so it tests the arithmetic and cannot test that assumption.
+# In this simulated league our five’s true rating is {{ marked[0] }}. The dream five’s is {{ marked[1] }}.
+# The simulation makes effects add exactly, so it tests the arithmetic and cannot test that assumption.
 
 # %% [markdown] tags=["summary"]
 # - A line-up’s rating is the sum of ten numbers, and its variance is the sum of their 10 × 10 covariance block. Tuned, this five rates
@@ -284,5 +283,5 @@ busiest = results.stored("rapm/totals")["units"].possessions.max()
 # %% [markdown] tags=["solution"]
 # One design compares a five’s {term}`held-out` margin with what the ratings predict for it. Even if the ratings were exact, luck gives that gap a standard
 # deviation of $\sqrt{2\sigma^2 / n}$, and 3 points is 1.96 of those only at about {{ needed | sig }} possessions. The busiest five in {{ season }} played
-# {{ busiest | num }}{{ ", so no single line-up can settle it" if busiest < needed else ", so only the most-used line-ups could be tested one at a time" }}. A stronger design pools many
+# {{ busiest | num }}{{ ", so chemistry of that size would be lost in any one line-up’s luck" if busiest < needed else ", so only the most-used line-ups could be tested one at a time" }}. A stronger design pools many
 # line-ups of one kind, such as those with two centres, and tests their average gap.

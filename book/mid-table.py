@@ -46,7 +46,7 @@ verdict = (
 
 # %%
 drawn = {model: results.rapm(model).draws(4000) for model in ("classic", "tuned")}
-fifths = ["Top fifth", "Second fifth", "Middle fifth", "Fourth fifth", "Bottom fifth"]
+fifths = ["Top fifth", "Upper-middle fifth", "Middle fifth", "Lower-middle fifth", "Bottom fifth"]
 landing = pd.DataFrame(
     {
         model: np.bincount(5 * draws.gt(draws[subject], axis=0).sum(axis=1) // league, minlength=5)
@@ -60,8 +60,8 @@ charts.figure(
         landing.reset_index().melt("label", var_name="model", value_name="chance"),
         "Chance that he truly belongs there",
     ),
-    title=f"His likeliest fifth of the league has a chance of {prose.chance(landing.tuned.max())} "
-    "under the tuned model",
+    title=f"Tuned RAPM’s best guess is the {landing.tuned.idxmax().lower()} of the league, "
+    f"at {prose.chance(landing.tuned.max())}",
     alt=f"The chance that {name} belongs in each fifth of the league, under both models.",
     note=f"{name}, {season}. Knowing nothing at all would put 20% on each.",
 )
@@ -75,8 +75,8 @@ charts.figure(
 # ## The crowded middle
 #
 # Arguments about {term}`RAPM` are mostly about stars, but most decisions are about ordinary players.
-# {% if is_the_posts %}{cite:t}`jacobs2019` took {{ name }} as his example of one.{% else %}{cite:t}`jacobs2019` therefore followed
-# his study of the leader with one from the middle of the table, and we put his questions to {{ name }}.{% endif %}
+# {% if is_the_posts %}{cite:t}`jacobs2019` took {{ name }} as his example of one.{% else %}{cite:t}`jacobs2019` followed
+# his study of the leader with one from the middle of the table, and we put the same questions about {{ name }}.{% endif %}
 # Start as the post does, by laying the {term}`classic` interval across the league.
 
 # %%
@@ -91,12 +91,12 @@ neighbours = int((classic.table.net - his.net).abs().le(0.5).sum()) - 1
 
 # %% [markdown]
 # Ranks are cheap where the curve is flat. He has {{ neighbours | plural("player") }} within half a point of him, and his own
-# rating is uncertain by ±{{ (his.net_high - his.net) | num(1) }}. As [the last chapter](leader.md#who-is-inside-his-interval)
+# rating is uncertain by ±{{ (1.96 * his.net_sd) | num(1) }}. As [the last chapter](leader.md#who-is-inside-his-interval)
 # showed, a count is no {term}`rank interval`, so the table takes its ranks from joint {term}`draws <draw>`.
 
 # %%
 impact.player_table(results, subject, f"{name} in {season}, by both models")
-above_classic, above_tuned = (ndtr(row.net / row.net_sd) for row in (his, his_tuned))
+above_average = ndtr(his_tuned.net / his_tuned.net_sd)
 
 # %% [markdown] when="is_the_posts" tags=["note"]
 # The post ranked him {{ post["rank"] | ordinal }}, with an interval of {{ post["low"] | signed(2) }} to {{ post["high"] | signed(2) }}
@@ -105,9 +105,8 @@ above_classic, above_tuned = (ndtr(row.net / row.net_sd) for row in (his, his_tu
 # [cannot reconcile the two](published.md). Its lesson stands either way.
 
 # %% [markdown]
-# We recommend the tuned column{% if tuned.inputs_used %}, which also draws on {{ tuned.inputs_used | names }}{% endif %}. It gives a chance of
-# {{ above_tuned | chance }} that he is better than the average player, against the classic model’s
-# {{ above_classic | chance }}. The rest of this chapter works with the classic model, which is simple enough to
+# We recommend the tuned column{% if tuned.inputs_used %}, which also takes account of {{ tuned.inputs_used | names }}{% endif %}. It puts the chance
+# that he is better than the average player on the floor at {{ above_average | chance }}. The rest of this chapter works with the classic model, which is simple enough to
 # show *why* the interval is as wide as it is.
 #
 # ## What did the games teach us?
@@ -123,7 +122,7 @@ learnt = 1 - posterior_sd**2 / prior_sd**2
 
 # %% [markdown]
 # His interval went from ±{{ (1.96 * prior_sd) | num(1) }} to ±{{ (1.96 * posterior_sd) | num(1) }}. All of those possessions removed
-# **{{ learnt | pct }}** of the variance that we started with{% if learnt < 0.5 %}, so most of what the model says of him, it would say of a stranger{% endif %}.
+# **{{ learnt | pct }}** of the variance that we started with{% if learnt < 0.5 %}, so his error bar is not much shorter than a stranger’s{% endif %}.
 # Here is the same measure for everybody.
 
 # %%
@@ -145,7 +144,7 @@ charts.figure(
 )
 
 # %% [markdown]
-# ## Why so little?
+# ## Why not more?
 #
 # There are two reasons, and the first is noise. Imagine that we knew the true rating of every other player, so
 # that his $n$ possessions at each end spoke of him alone. This is the textbook case of a normal mean with a normal
@@ -166,7 +165,8 @@ learnt_at_best = n / (n + lam)
 # of about {{ (prior_sd / 100) | num(2) }}.
 #
 # The second reason is company. We do not know the other ratings, so whatever happened while he played might be the work
-# of nine other people. Sharing the floor is what takes us from {{ learnt_at_best | pct }} down to {{ learnt | pct }}.
+# of nine other people. {% if learnt_at_best - learnt > 0.01 %}Sharing the floor is what takes us from {{ learnt_at_best | pct }} down to {{ learnt | pct }}.{% else %}So far
+# that has cost us almost nothing.{% endif %}
 # {% if learnt_at_best - learnt > 1 - learnt_at_best %}For him, company is the larger obstacle.{% else %}For him, noise is the larger obstacle.{% endif %}
 #
 # ## How many possessions would it take?
@@ -207,8 +207,8 @@ halves = bool(np.isfinite(to_halve))
 curves = pd.concat(
     pd.DataFrame({"k": replays, "width": width, "case": case})
     for case, width in {
-        "With his real company": widths,
-        "If all others were known": 1.96 * np.sqrt(2 * s2 / (replays * n + lam)),
+        "Real company": widths,
+        "Others known": 1.96 * np.sqrt(2 * s2 / (replays * n + lam)),
     }.items()
 )
 charts.figure(
@@ -247,26 +247,27 @@ if price.Replays.notna().any():
     )
 
 # %% [markdown]
-# The usual rule says that four times the data halves an error bar. {% if not halves %}Here it fails altogether, because replaying the same
-# line-ups cannot separate players who were never apart.{% elif to_halve > 4.5 %}Here it takes {{ to_halve | sig }} times, or about
-# {{ (n * to_halve) | sig }} possessions, because part of today’s precision comes from the prior, and replays do not multiply that.{% else %}That is
+# The usual rule says that four times the data halves an error bar. {% if not halves %}Here even {{ replays[-1] | num }} times would not, because he
+# played too little, or too seldom apart from the same company.{% elif to_halve > 4.5 %}Here it takes {{ to_halve | sig }} times, or about
+# {{ (n * to_halve) | sig }} possessions, because part of today’s precision comes from the prior, which replays do not multiply.{% else %}That is
 # about right here: it would take some {{ (n * to_halve) | sig }} possessions.{% endif %}
 #
 # Real seasons are kinder than replays in one way: trades and injuries shuffle the company, which moves us towards the lower
-# curve. They are harsher in another, since the player changes while we measure him. That is why analysts pool a few seasons and
-# no more, and why the practical way forward is [a better prior](better-rapm.md).
+# curve. They are harsher in another, since the player changes while we measure him. Pooling a few seasons is a compromise between the two.
+# The other way forward is [a better prior](better-rapm.md){% if his_tuned.net_sd < 0.9 * posterior_sd %}: without one more possession, the tuned model’s interval for him is
+# ±{{ (1.96 * his_tuned.net_sd) | num(1) }}{% endif %}.
 
 # %% [markdown] when="results.simulated"
 # ## Against the truth
 
 # %%
-truth = impact.against_truth(results, subject)
+marked = impact.player_against_truth(results, subject)
 alike = (classic.table.net - his.net).abs().nsmallest(min(20, league)).index
 their_truth = results.truth("rapm").net[alike]
 
 # %% [markdown]
-# This league is simulated, so we know that {{ name | possessive }} true rating is {{ truth.net | signed }}, inside
-# {{ truth.net_held }}, and that his true rank is {{ truth["rank"] | ordinal }}, inside {{ truth.rank_held }}. The {{ alike | length }} classic
+# This league is simulated, so we can look up the answer. {{ marked }}
+# The {{ alike | length }} classic
 # estimates nearest his run from {{ classic.table.net[alike].min() | signed }} to {{ classic.table.net[alike].max() | signed }}. The true
 # ratings behind them run from {{ their_truth.min() | signed }} to {{ their_truth.max() | signed }}.
 
@@ -275,8 +276,8 @@ their_truth = results.truth("rapm").net[alike]
 #   the range along with the rank.
 # - His possessions removed {{ learnt | pct }} of the classic prior’s variance. Noise alone caps that share at $n / (n + \lambda)$, and
 #   shared minutes lower it.
-# - {% if halves %}Halving his classic interval would take about {{ (n * to_halve) | sig }} possessions in the same company.{% else %}Replaying
-#   these line-ups would not halve his interval: he needs different company.{% endif %}
+# - {% if halves %}Halving his classic interval would take about {{ (n * to_halve) | sig }} possessions in the same company.{% else %}Even
+#   {{ replays[-1] | num }} replays of these games would not halve his classic interval.{% endif %}
 
 # %% [markdown]
 # ## Exercises
@@ -302,11 +303,10 @@ beats_him = drawn["tuned"].drop(columns=subject).gt(drawn["tuned"][subject], axi
 better, worse = int((beats_him >= 0.95).sum()), int((beats_him <= 0.05).sum())
 
 # %% [markdown] tags=["solution"]
-# The counts are {{ better }} and {{ worse }}. For the other {{ league - 1 - better - worse }}, the order is open at that standard.
+# Clearly better: {{ better }}. Clearly worse: {{ worse }}. Against the remaining {{ league - 1 - better - worse }}, the order is still open.
 
 # %% [markdown] tags=["exercise"]
-# **Open-ended.** A team must choose between {{ name }} and another regular rated about a point higher by the tuned model. The gap is
-# far from certain. Should they ignore it? What else would you want to know?
+# **Open-ended.** A team must choose between {{ name }} and another regular rated about a point higher by the tuned model. If the gap’s interval includes zero, should they ignore it? What else would you want to know?
 
 # %% tags=["solution"]
 candidates = impact.regulars(tuned.table).drop(subject, errors="ignore")
@@ -314,7 +314,7 @@ other = (candidates.net - his_tuned.net - 1).abs().idxmin()
 choice = tuned.compare(other, subject)
 
 # %% [markdown] tags=["solution"]
-# The nearest match is {{ names[other] }}, at {{ choice.difference | interval(choice.low, choice.high, sign=True) }} relative to him, whose chance
-# of being the better player is {{ choice.chance_better | chance }}. A decision needs no certainty: with all else equal, the higher
-# posterior mean is the better bet. But an edge that can so easily be wrong should give way to good evidence on what the model
+# The nearest match is {{ names[other] }}. The gap is {{ choice.difference | interval(choice.low, choice.high, sign=True) }}, and the chance
+# that he is better than {{ name }} is {{ choice.chance_better | chance }}. A decision needs no certainty: with all else equal, the higher
+# posterior mean is the better bet. But an uncertain edge should give way to good evidence on what the model
 # does not see, such as age, health, role and price.

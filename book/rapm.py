@@ -51,7 +51,8 @@ charts.figure(
         model="classic",
         reference=0,
     ),
-    title=f"From first to last, {spanning} of these {len(ladder)} intervals include zero",
+    title=f"From first to last, {'all' if spanning == len(ladder) else spanning} of these "
+    f"{len(ladder)} intervals include zero",
     alt="Ratings with 95% intervals for seven players at evenly spaced ranks.",
     note=f"{season}, classic RAPM. Players at evenly spaced ranks, with 95% intervals.",
 )
@@ -62,7 +63,8 @@ charts.figure(
 # - estimate the noise, choose the penalty, and say what each does to an interval.
 
 # %% [markdown]
-# RAPM is usually published as a bare ranking. {cite:t}`jacobs2019` showed that the error bars had
+# Regularised adjusted plus-minus asks how much better a team does with a player on the floor, allowing
+# for the other nine. It is usually published as a bare ranking. {cite:t}`jacobs2019` showed that the error bars had
 # been there all along, in a post that builds on the data and tutorial of {cite:t}`davis2019`. This
 # chapter follows his argument, and calls his model {term}`classic`.
 #
@@ -188,8 +190,7 @@ blind = int((eigenvalues < 1e-9 * eigenvalues.max()).sum())
 #
 # where $\lambda = \sigma^2 / \tau^2$ and $D$ is the identity matrix with a zero in the intercept’s
 # place. That is the loss of {term}`ridge regression` {cite:p}`hoerl1970`, which {cite:t}`sill2010`
-# brought to basketball. Now write $A = X^\top W X + \lambda D$, multiply out, and drop what does not
-# involve $\beta$:
+# brought to basketball. Now write $A = X^\top W X + \lambda D$, multiply out, and drop the constant term, which leaves
 #
 # $$
 # \beta^\top A \beta - 2 \beta^\top X^\top W y.
@@ -250,12 +251,12 @@ headings = {"offense": "Offence", "defense": "Defence", "net": "Net", "net_sd": 
 charts.table(
     small.ratings.rename(columns=headings).rename_axis("Player"),
     dict.fromkeys(headings.values(), 0),
-    title="The prior splits Di and Ed’s credit evenly",
+    title="With a prior, everyone gets a rating and a standard deviation",
 )
 
 # %% [markdown]
 # Ann’s offence is {{ (beta[0] - beta[1]) | num }} above Bo’s, as it was on paper, and the library
-# agrees with both formulas. From here on we use the library, {{ season }} and the post’s
+# agrees with both formulas, given the estimate of $\sigma^2$ that comes next. From here on we use the library on the games of {{ season }}, with the post’s
 # $\lambda = {{ lam | num | tex }}$.
 #
 # ## How noisy is a possession?
@@ -265,6 +266,8 @@ recipe = classic.post_recipe()
 narrower = 1 - np.sqrt(recipe.s2 / s2)
 freedom = fit["degrees_of_freedom"]
 usual_count = freedom == totals["stints"] - fit["parameters"]
+really_used = classic.ridge_path.effective_parameters(lam)
+overstated = (totals["stints"] - really_used - 1) / freedom - 1
 moved = (recipe.table.offense - regulars.offense).median()
 
 # %% [markdown]
@@ -277,9 +280,9 @@ moved = (recipe.table.offense - regulars.offense).median()
 #
 # The denominator is the {term}`degrees of freedom`: the $N$ stints, less one for each offensive
 # rating, each defensive rating and the intercept. {% if usual_count %}Here that is
-# {{ totals["stints"] | num }} − {{ fit["parameters"] | num }} = {{ freedom | num }}. It is a cautious
-# count, since shrunken ratings use only {{ classic.ridge_path.effective_parameters(lam) | num }}
-# parameters’ worth of freedom between them.{% else %}Here {{ fit["parameters"] | num }} parameters
+# {{ totals["stints"] | num }} − {{ fit["parameters"] | num }} = {{ freedom | num }}. Shrunken ratings really use only
+# {{ really_used | num }} parameters’ worth of freedom, so this count errs on the safe side, raising $s^2$ by
+# {{ overstated | pct(1 if overstated < 0.1 else 0) }}.{% else %}Here {{ fit["parameters"] | num }} parameters
 # would leave too few of the {{ totals["stints"] | num }} stints, so we subtract only the freedom that
 # the shrunken ratings really use, which leaves {{ freedom | num }}.{% endif %} The result is
 # $s^2 = {{ s2 | sig(3) | tex }}$, or a standard deviation of {{ (s2 ** 0.5 / 100) | num(2) }} points on
@@ -287,15 +290,15 @@ moved = (recipe.table.offense - regulars.offense).median()
 #
 # The weights $w_i$ matter. A long stint has a small residual because it is long, and not because
 # possessions are predictable. Leave the weights out and $s^2$ comes to {{ recipe.s2 | sig(3) }},
-# {% if narrower > 0.005 %}which makes every interval {{ narrower | pct }} too narrow{% else %}much the same, because few of these stints are long{% endif %}.
-# The post’s figures suggest that it did so, and that it penalised the intercept too, which here
+# {% if narrower > 0.005 %}which makes every interval {{ narrower | pct }} too narrow{% else %}although in these data that does not narrow the intervals{% endif %}.
+# The post’s figures suggest that it left them out, and that it penalised the intercept too, which here
 # would move {{ moved | num(1) }} points from a typical regular’s defence to his offence. Both are our
 # inferences{% if results.is_reference %}, weighed in [the comparison with the post](published.md){% endif %}.
 #
 # ## Stints are not normal. Does it matter?
 #
 # The model gives each stint a bell curve, but a possession yields a small whole number of points.
-# The post concedes the point, and the residuals show it.
+# The post concedes the point, and the residuals show how far it goes.
 
 # %%
 shapes = fit["residual_shape"].set_index("length")
@@ -315,9 +318,9 @@ charts.figure(
 )
 
 # %% [markdown]
-# Over all stints the skewness is {{ shapes["skew"]["all"] | num(2) }} and the excess kurtosis
-# {{ shapes.excess_kurtosis["all"] | num(2) }}, where a normal curve has zero for both. So do not use
-# this model to forecast one short stint. A rating, however, is a weighted sum over *many* stints, and
+# {% if shapes.stints["all"] > 3 %}Over all stints the skewness is {{ shapes["skew"]["all"] | num(2) }} and the excess kurtosis
+# {{ shapes.excess_kurtosis["all"] | num(2) }}, where a normal curve has zero for both. {% endif %}This is no model
+# for forecasting one short stint. A rating, however, is a weighted sum over *many* stints, and
 # sums turn normal whatever their parts look like. To see how fast, invent a lumpy possession and
 # measure the skewness of its average.
 
@@ -325,15 +328,15 @@ charts.figure(
 rng = np.random.default_rng(0)
 points, chances = [0, 1, 2, 3], [0.50, 0.03, 0.33, 0.14]
 skewness = {}
-for n in (1, 10, 1000):
+for n in (1, 10, 100):
     averages = rng.multinomial(n, chances, 100_000) @ points / n
     skewness[n] = pd.Series(averages).skew()
 
 # %% [markdown]
 # It falls from {{ skewness[1] | num(2) }} for one possession to {{ skewness[10] | num(2) }} for ten and
-# {{ skewness[1000] | num(2) }} for a thousand, like $1/\sqrt{n}$. A regular in {{ season }} has about
-# {{ regulars.possessions.median() | sig }} at each end. The shape of the noise is therefore the least
-# of our worries. The model also assumes that possessions are independent, that ratings hold still and
+# {{ skewness[100] | num(2) }} for a hundred, like $1/\sqrt{n}$. A regular in {{ season }} has about
+# {{ regulars.possessions.median() | sig }} at each end. {% if regulars.possessions.median() >= 100 %}The shape of the noise is therefore the least
+# of our worries.{% else %}With so few, some lumpiness remains, but the prior matters far more.{% endif %} The model also assumes that possessions are independent, that ratings hold still and
 # that the prior is about right, and those [need testing](trust.md).
 #
 # ## What λ believes
@@ -371,7 +374,7 @@ if fit["cv"] is None:
     raise NotEnoughData("These data have too few games with ids to hold any out.")
 cv, best_lam = fit["cv"], fit["cv_lambda"]
 cv = cv.assign(low=cv.gain - cv.se, high=cv.gain + cv.se)
-close = cv.loc[cv.gain.max() - cv.gain <= 2 * cv.se, "lambda"]
+close = cv.loc[cv.gain >= 0.95 * cv.gain.max(), "lambda"]
 at_edge = best_lam in (cv["lambda"].min(), cv["lambda"].max())
 at_best = classic.ridge_path.at(best_lam)
 shown = cv[cv.gain >= min(-abs(cv.gain.max()), cv.gain.quantile(0.4))]
@@ -388,18 +391,20 @@ charts.figure(
     + charts.rule(x=best_lam),
     title=f"Of the values tried, λ = {prose.sig(best_lam)} predicts unseen games best",
     alt="The gain in held-out accuracy against lambda, with the best value marked.",
-    note=f"{season}. Gain over rating everyone zero. The band is one standard error of the gap to the best λ.",
+    note=f"{season}. Gain over rating everyone zero. The band is one standard error of the gap to the best λ, over five folds.",
 )
 
 # %% [markdown]
 # The winner implies $\tau^2 = {{ (s2 / best_lam) | sig | tex }}$.{% if at_edge %} It lies at the edge of
-# the range that we tried, so these games do not pin $\lambda$ down.{% endif %}{% if close | length > 1 %} Values from
-# {{ close.min() | sig }} to {{ close.max() | sig }} come within two {term}`standard errors <standard error>` of it.{% endif %}
-# The post’s {{ lam | num }} gains {{ cv.gain[(cv["lambda"] - lam).abs().idxmin()] | num(1) }} where the
-# winner gains {{ cv.gain.max() | num(1) }}.{% if best_lam != lam %} Switching would take a regular’s interval from
+# the range that we tried, so these games do not pin $\lambda$ down.{% elif close | length > 1 %} It need not be exact: anything from
+# {{ close.min() | sig }} to {{ close.max() | sig }} keeps 95% of its gain, a range that
+# {{ "includes" if close.min() <= lam <= close.max() else "leaves out" }} the post’s {{ lam | num }}.{% endif %}{% if best_lam != lam %} Switching to the winner would take a regular’s interval from
 # ±{{ half_width | num(1) }} to ±{{ (1.96 * at_best.net_sd[regulars.index].median()) | num(1) }}, a doubt about
-# $\lambda$ that classic error bars leave out.{% endif %} Notice the scale too. The best gain is
-# {{ (cv.gain.max() / s2) | pct(2) }} of $s^2$: on any one possession, who is playing matters far less than luck.
+# $\lambda$ that classic error bars leave out.{% endif %}
+#
+# {% if cv.gain.max() > 0 %}Notice the scale, too. The best gain is {{ (100 * cv.gain.max() / s2) | sig }}% of $s^2$: on any
+# one possession, who is playing matters far less than luck.{% else %}Notice the scale, too. No value beats rating everyone zero:
+# on so little evidence, the ratings do not yet predict anything.{% endif %}
 
 # %% [markdown]
 # ## The top of the table, with bounds
@@ -410,10 +415,10 @@ above_zero = int((top.net_low > 0).sum())
 kept = len(top.index.intersection(tuned.table.index[: len(top)]))
 charts.figure(
     impact.rating_intervals(results, top.index, subjects.chosen["rapm"]),
-    title=f"Classic RAPM is sure that {above_zero or 'none'} of its top {len(top)} "
-    f"{'is' if above_zero < 2 else 'are'} above zero",
+    title=f"Of the classic top {len(top)}, {above_zero or 'none'} "
+    f"{'has' if above_zero < 2 else 'have'} a classic interval wholly above zero",
     alt="The leading players by classic RAPM, with 95% intervals under both models.",
-    note=f"{season}, in classic order. “Sure” means that the whole 95% interval is above zero.",
+    note=f"{season}, in classic order, with 95% intervals.",
 )
 
 # %% [markdown]
@@ -421,7 +426,9 @@ charts.figure(
 # apart, and each is uncertain by about ±{{ (top.net_high - top.net).median() | num(1) }}. Beside them
 # stands the {term}`tuned` model, which [starts from a better prior](better-rapm.md) and is the one
 # that we recommend. It keeps {{ kept }} of these players in its own top {{ top | length }}. The
-# [league tables](league-tables.md) list everyone.
+# [league tables](league-tables.md) list everyone. Mind the zero when you compare them. Classic ratings
+# average zero over the list of players, and tuned ones roughly so over possessions, in which regulars
+# count for more. On the classic scale, the average player on the floor rates {{ impact.on_the_floor(ratings) | signed }}.
 #
 # Shrinkage buys stability with bias: a truly great player is rated too low on average, and a poor one
 # too high. That is why the post presents RAPM as a foundation for later metrics and not as the last
@@ -492,7 +499,7 @@ prior_variance = 2 * small.s2 / small_lam
 
 # %% [markdown] tags=["solution"]
 # Their columns are equal, so $Xc = 0$ and $Ac = \lambda c$. Then
-# $c^\top \Sigma c = \sigma^2 c^\top c / \lambda = 2\tau^2$, the prior’s variance. The code gives
+# $c^\top \Sigma c = 2\sigma^2 / \lambda$, which is the prior’s $2\tau^2$. The code gives
 # {{ posterior_variance | num }} after the game and {{ prior_variance | num }} before it.
 
 # %% [markdown] tags=["exercise"]
@@ -501,30 +508,22 @@ prior_variance = 2 * small.s2 / small_lam
 
 # %% tags=["solution"]
 wild = classic.ridge_path.at(1).join(ratings.possessions).nlargest(5, "net")
-charts.table(
-    pd.DataFrame(
-        {
-            "Player": names[wild.index],
-            "Net": wild.net,
-            "±": 1.96 * wild.net_sd,
-            "Poss.": wild.possessions,
-        }
-    ).reset_index(drop=True),
-    {"Net": 0, "±": 0, "Poss.": 0},
-)
+listing = pd.DataFrame({"Net": wild.net, "±": 1.96 * wild.net_sd, "Poss.": wild.possessions})
+charts.table(listing.rename(names).rename_axis("Player"), dict.fromkeys(listing, 0))
 
 # %% [markdown] tags=["solution"]
 # The median of these five played {{ wild.possessions.median() | plural("possession") }}, against
 # {{ ratings.possessions.head(5).median() | num }} for the classic top five. With nothing to hold them
-# back, the least certain ratings can stray furthest, so an unpenalised table rewards luck.
+# back, the least certain ratings can stray furthest, so an unpenalised table tends to reward luck.
 
 # %% [markdown] tags=["exercise"]
 # **Open-ended.** The prior expects the same of a starter as of the last man on the bench. Find
 # evidence for or against that in `ratings`, and propose a better prior. How would $\hat\beta$ change?
 
 # %% tags=["solution"]
-reserves = ratings.drop(regulars.index)
-usage_gap = regulars.net.mean() - (reserves.net.mean() if len(reserves) else regulars.net.mean())
+by_use = ratings.sort_values("possessions").net.to_numpy()
+reserves, starters = np.array_split(by_use, 2)
+usage_gap = starters.mean() - reserves.mean()
 
 # %% [markdown] tags=["solution"]
 # One start: the more-used half of the league rates {{ usage_gap | abs | num(2) }} points

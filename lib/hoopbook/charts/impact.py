@@ -10,7 +10,7 @@ from hoopbook import prose
 from hoopbook.charts.display import table
 from hoopbook.charts.primitives import intervals, rule
 from hoopbook.charts.theme import ACCENT, COLOURS, MUTED, colour
-from hoopbook.edition import RAPM_MODELS, Edition
+from hoopbook.edition import MODELS, Edition
 from hoopbook.rapm.posterior import RapmPosterior
 
 NET = "Net points per 100 possessions"
@@ -41,7 +41,7 @@ def others_inside(ratings: pd.DataFrame, player: str) -> pd.DataFrame:
 
 def both_models(results: Edition, ask: Callable[[RapmPosterior], pd.DataFrame]) -> pd.DataFrame:
     """Each model's answer to one question, stacked, with a column "model"."""
-    return pd.concat([ask(results.rapm(model)).assign(model=model) for model in RAPM_MODELS])
+    return pd.concat([ask(results.rapm(model)).assign(model=model) for model in MODELS])
 
 
 def rating_intervals(
@@ -61,9 +61,9 @@ def rating_intervals(
 
 
 def player_table(results: Edition, player: str, title: str) -> None:
-    """Show all that the two models say of one player, and the truth where it is known."""
+    """Show all that the two models say of one player."""
     columns = {}
-    for model in RAPM_MODELS:
+    for model in MODELS:
         his = results.rapm(model).table.loc[player]
         columns[model.title()] = {
             "Offence": prose.signed(his["offense"]),
@@ -77,27 +77,46 @@ def player_table(results: Edition, player: str, title: str) -> None:
     table(pd.DataFrame(columns), title=title)
 
 
-def against_truth(results: Edition, player: str) -> pd.Series:
-    """In a simulated league: his true net and rank, and the models whose intervals hold each."""
-    truth = results.stored("rapm/roster")["truth"]["net"][results.rapm("classic").players]
-    net, rank = truth[player], int((truth > truth[player]).sum()) + 1
-    his = both_models(results, lambda model: model.table.loc[[player]]).set_index("model")
-    return pd.Series(
-        {
-            "net": net,
-            "rank": rank,
-            "net_held": who_holds(net, his["net_low"], his["net_high"]),
-            "rank_held": who_holds(rank, his["rank_low"], his["rank_high"]),
-        }
+def on_the_floor(ratings: pd.DataFrame) -> float:
+    """The mean net rating over possessions, where the plain mean counts each player once."""
+    return float(np.average(ratings["net"], weights=ratings["possessions"]))
+
+
+def against_truth(results: Edition, ids: Sequence[str], ends: pd.DataFrame) -> str:
+    """In a simulated league, words that complete "Their true total rating is ...".
+
+    `ends` holds each model's interval: a row for each model, its low end and then its high.
+    """
+    truth = (
+        results.stored("rapm/roster")["truth"].join(results.rapm().table["possessions"]).dropna()
+    )
+    total = truth.loc[list(ids), "net"].sum()
+    # Each model is marked from its own zero.
+    zeros = pd.Series({"classic": truth["net"].mean(), "tuned": on_the_floor(truth)})
+    true = total - len(ids) * zeros
+    return (
+        f"{prose.signed(true['classic'])} from the classic model’s zero and "
+        f"{prose.signed(true['tuned'])} from the tuned model’s, inside {_who_holds(true, ends)}"
     )
 
 
-def who_holds(value: float, low: pd.Series, high: pd.Series) -> str:
-    """Words that complete "It lies inside ...", from interval ends indexed by model."""
-    held = low.index[(low <= value) & (value <= high)]
+def player_against_truth(results: Edition, player: str) -> str:
+    """In a simulated league, two sentences on whether his intervals hold his rating and rank."""
+    truth = results.stored("rapm/roster")["truth"]["net"][results.rapm().players]
+    rank = int((truth >= truth[player]).sum())
+    his = both_models(results, lambda model: model.table.loc[[player]]).set_index("model")
+    return (
+        f"His true rating is {against_truth(results, [player], his[['net_low', 'net_high']])}. "
+        f"His true rank is {prose.ordinal(rank)}, inside "
+        f"{_who_holds(rank, his[['rank_low', 'rank_high']])}."
+    )
+
+
+def _who_holds(value: float | pd.Series, ends: pd.DataFrame) -> str:
+    held = ends.index[ends.iloc[:, 0].le(value) & ends.iloc[:, 1].ge(value)]
     if len(held) == 1:
-        return f"only the {held[0]} model’s interval"
-    return "both models’ intervals" if len(held) else "neither model’s interval"
+        return f"only the {held[0]} interval"
+    return "both intervals" if len(held) else "neither interval"
 
 
 def league_and_band(ratings: pd.DataFrame, names: pd.Series, player: str) -> alt.LayerChart:
@@ -136,9 +155,9 @@ def chance_bars(chances: pd.DataFrame, x_title: str) -> alt.LayerChart:
     base = alt.Chart(rows).encode(
         x=alt.X("chance:Q", title=x_title, scale=scale, axis=alt.Axis(format="~%", tickCount=4)),
         y=alt.Y("label:N", title=None, scale=alt.Scale(domain=order)),
-        yOffset="model:N",
+        yOffset=alt.YOffset("model:N", scale=alt.Scale(domain=list(MODELS))),
     )
-    bars = base.mark_bar().encode(color=colour("model", RAPM_MODELS))
+    bars = base.mark_bar().encode(color=colour("model", MODELS))
     values = base.mark_text(align="left", dx=4, fontSize=11).encode(text="text:N")
     return alt.LayerChart(layer=[bars, values], height=32 * len(order) + 80)
 
@@ -154,16 +173,16 @@ def ellipse(centre: Sequence[float], covariance: pd.DataFrame) -> pd.DataFrame:
 def lambda_toy(classic: RapmPosterior, names: pd.Series) -> alt.LayerChart:
     """The named players' intervals under a slider that halves and doubles lambda."""
     usual, frames, captions = classic.penalties["offense"], [], []
-    for step in np.arange(-4, 4.5, 0.5):
+    for step in np.arange(-3, 3.5, 0.5):
         lam = usual * 2**step
         ratings = classic.ridge_path.at(lam)
         shown = ratings.loc[names.index, ["net", "net_low", "net_high"]]
         frames.append(shown.assign(player=names, step=step))
-        half_width = (ratings["net_high"] - ratings["net"]).median()
-        caption = f"λ = {prose.sig(lam)}; typical interval ±{prose.num(half_width, 1)}"
+        half_width = (ratings["net_high"] - ratings["net"])[regulars(classic.table).index].median()
+        caption = f"λ = {prose.sig(lam)}; a regular: ±{prose.num(half_width, 1)}"
         captions.append({"step": step, "caption": caption})
     rows = pd.concat(frames)
-    slider = alt.binding_range(min=-4, max=4, step=0.5, name="Halve or double λ ")
+    slider = alt.binding_range(min=-3, max=3, step=0.5, name="Halve or double λ ")
     doublings = alt.param("doublings", value=0, bind=slider)
     chosen = alt.datum.step == doublings
     scale = alt.Scale(domain=[rows["net_low"].min(), rows["net_high"].max()], nice=False)
