@@ -1,0 +1,549 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+import hoopbook
+from hoopbook import charts, prose
+from hoopbook.counts.observed import Observed
+from hoopbook.errors import NotEnoughData
+from hoopbook.nights import MODEL_NAMES, SURE, negative_binomial, pair_chances, post_claims
+from hoopbook.season import STATS
+from hoopbook.subjects import Subjects
+
+results = hoopbook.open_results(results_folder)
+
+# %% [markdown] needs=["counts/pts-classic", "counts/pts-tuned", "counts/observed"]
+# # Who is the most consistent scorer?
+
+# %%
+season = results.label("counts")
+names = results.roster("counts")["player"]
+observed = Observed(results.stored("counts/observed"))
+classic, tuned = results.counts("pts", "classic"), results.counts("pts", "tuned")
+league = {model: results.consistency("pts", model) for model in ("tuned", "classic")}
+
+ids = Subjects(results, player, team).ranked
+featured = {model: table[table.index.isin(ids)] for model, table in league.items()}
+steadiest, streakiest = featured["tuned"].iloc[0], featured["tuned"].iloc[-1]
+chance_steadiest = (tuned.draws("inconsistency")[ids].idxmin(axis=1) == steadiest.name).mean()
+rankable = tuned.pooled and tuned.rankable
+yardstick = "a typical player with his average" if tuned.pooled else "a Poisson with his average"
+AXES = {
+    "tuned": "Scatter ÷ typical for his average" if tuned.pooled else "Scatter ÷ a Poisson’s",
+    "classic": "Variance beyond a Poisson’s",
+}
+
+
+def against_typical(ratio):
+    gap = prose.pct(abs(ratio - 1))
+    return "as widely as" if gap == "0%" else f"{gap} {'less' if ratio < 1 else 'more'} than"
+
+
+# %% [markdown] tags=["answer"]
+# {% if rankable %}Of the {{ ids | length }} scorers below, **{{ steadiest.player }}** looks the
+# steadiest in {{ season }}: his games scatter {{ against_typical(steadiest.inconsistency) }} those of
+# {{ yardstick }}. His chance of truly leading this group is {{ chance_steadiest | chance }}, and among
+# all {{ league.tuned | length | num }} players he could rank anywhere from
+# {{ steadiest.rank_low | ordinal }} to {{ steadiest.rank_high | ordinal }}.
+# {% elif tuned.pooled %}**These games cannot say.** Once we allow for how much each player scores, the
+# differences in {{ season }} are too small beside their uncertainty to rank anyone.
+# {{ steadiest.player }} comes first of the {{ ids | length }} below, but in the league he could be
+# anywhere from {{ steadiest.rank_low | ordinal }} to {{ steadiest.rank_high | ordinal }}.
+# {% else %}**A fair ranking needs a league**, to show what is typical, and these games cover
+# {{ league.tuned | length | plural("player") }}. We can still measure scatter:
+# {{ steadiest.player | possessive }} standard deviation is
+# {{ steadiest.inconsistency | interval(steadiest.low, steadiest.high) }} times that of {{ yardstick }}.
+# {% endif %}
+
+
+# %%
+def ranking(table, model, x_title):
+    reference = 1 if model == "tuned" else None
+    return charts.intervals(
+        table,
+        "player",
+        "inconsistency",
+        "low",
+        "high",
+        x_title=x_title,
+        model=model,
+        reference=reference,
+    )
+
+
+HEADINGS = {"tuned": "Tuned (recommended)", "classic": "Classic (the post’s measure)"}
+leaders = list(dict.fromkeys(table["player"].iloc[0] for table in featured.values()))
+if len(ids) == 1:
+    finding = f"{prose.possessive(leaders[0])} scatter, measured two ways"
+elif len(leaders) == 1:
+    finding = f"{leaders[0]} comes first of these {len(ids)} on both measures"
+else:
+    finding = f"{leaders[0]} comes first for his volume, {leaders[1]} on the post’s measure"
+charts.figure(
+    {HEADINGS[model]: ranking(table, model, AXES[model]) for model, table in featured.items()},
+    title=finding,
+    alt="Each scorer's inconsistency with its interval, steadiest first, under the tuned and the classic model.",
+    note=f"Points, {season}. Steadiest at the top, with 95% intervals.",
+)
+
+# %% [markdown] tags=["objectives"]
+# - say what a measure of {term}`inconsistency` rewards, before trusting its ranking;
+# - turn "A is steadier than B" into a probability;
+# - read a {term}`rank interval`, and tell when a stat cannot be ranked;
+# - work out when a team should want a streaky scorer.
+
+# %% [markdown]
+# ## The post's power rankings
+#
+# Two players can share an average and little else: one gives you the same every night, the other a
+# feast or a famine. The *Binomial Basketball* newsletter {cite:p}`binomialbasketball` saw that the
+# {term}`negative binomial` of [the last chapter](scoring-nights.md) already measures the difference.
+# The variance of a player's games has two parts,
+#
+# $$
+# \operatorname{Var}(y_{pg}) = \underbrace{\mu_p}_{\text{Poisson}} + \underbrace{\mu_p^2 / \phi_p}_{\text{the rest}},
+# $$
+#
+# and its "Inconsistency Power Rankings" sort players by the second. Better still, they come with
+# intervals, which cost nothing extra: compute the measure in every {term}`draw`, and see how it varies.
+
+# %% tags=["show"]
+star = ids[0]
+extra = classic.draws("inconsistency")[star]  # mu**2 / phi, once for each draw
+low, high = extra.quantile([0.025, 0.975])
+sd = np.sqrt(classic.draws("mean")[star] + extra).mean()
+
+# %%
+ends = featured["classic"].iloc[[0, -1]]
+widths = (ends["high"] - ends["low"]).to_list()
+relative_widths = (widths / ends["inconsistency"]).to_list()
+
+# %% [markdown]
+# For {{ names[star] }} that gives {{ extra.mean() | interval(low, high) }}, in squared points. It is
+# not his whole variance: with $\mu_p$ added back, the model puts the standard deviation of his games at
+# {{ sd | num(1) }} points.
+# {% if ids | length > 1 %}
+# The post noticed that its intervals widen towards the inconsistent end. Here
+# {{ ends.player.iloc[0] | possessive }} spans {{ widths[0] | sig }} and
+# {{ ends.player.iloc[1] | possessive }} {{ widths[1] | sig }}. Widening is to be expected, since the
+# error in a variance grows with the variance. As shares of the estimates, the two widths are
+# {{ relative_widths[0] | pct }} and {{ relative_widths[1] | pct }}.
+# {% endif %}
+
+# %% [markdown] when="len(ids) > 1"
+# ## Is one player really steadier than another?
+#
+# It is tempting to look at whether two intervals overlap, but that test is too strict: both players
+# would have to be at their extremes at once. The {term}`posterior` answers directly. Count the draws in
+# which the first player is the steadier.
+
+# %%
+if results.is_reference:
+    pairs = post_claims(results)
+else:
+    order = list(featured["classic"].index)
+    places = dict.fromkeys(
+        [(0, len(order) - 1), (0, len(order) // 2), (0, 1), (len(order) - 2, len(order) - 1)]
+    )
+    pairs = pair_chances(results, [(order[i], order[j]) for i, j in places])
+a, b = (names.index[names == pairs.at[0, side]][0] for side in ("first", "second"))
+
+# %% tags=["show"]
+draws = classic.draws("inconsistency")
+share = (draws[a] < draws[b]).mean()
+
+# %% [markdown]
+# {{ names[a] }} is steadier than {{ names[b] }} in {{ share | pct }} of the {{ draws | length }} stored
+# draws. The table does the same, smoothed so that it does not depend on which draws were kept, for
+# {% if results.is_reference %}each comparison that the post made{% else %}pairs from the classic order{% endif %}.
+
+# %%
+shown = pd.DataFrame({"First, second": pairs["first"] + ", " + pairs["second"]})
+if results.is_reference:
+    shown["The post"] = pairs["claim"].map({"steadier": "Steadier", "inseparable": "Too close"})
+charts.table(
+    shown.join(pairs[["classic", "tuned"]].rename(columns=MODEL_NAMES)),
+    {"Classic": prose.chance, "Tuned": prose.chance},
+    title="The chance that the first player is the steadier scorer",
+)
+settled = (pairs[["classic", "tuned"]] - 0.5).abs().gt(SURE - 0.5).sum()
+shifted = pairs.loc[(pairs["classic"] - pairs["tuned"]).abs().idxmax()]
+
+# %% [markdown]
+# {% if results.is_reference %}If "surely" means a chance above {{ SURE | pct }}, and "too close" that
+# neither player reaches it, the post's own model bears out {{ pairs.classic_agrees.sum() }} of its
+# {{ pairs | length }} claims, and the tuned model {{ pairs.tuned_agrees.sum() }}. The others are best
+# read as the probabilities above.
+# {% else %}Call a comparison settled when one player's chance passes {{ SURE | pct }}. Of these
+# {{ pairs | length | plural("comparison") }}, the classic model settles {{ settled.classic or "none" }}
+# and the tuned model {{ settled.tuned or "none" }}.
+# {% endif %}The models differ most over {{ shifted["first"] }} and {{ shifted.second }}:
+# {{ shifted.classic | chance }} against {{ shifted.tuned | chance }}. They can differ because they are
+# not asking the same question.
+
+# %% [markdown]
+# ## What else the measure rewards
+#
+# Before trusting a ranking, ask how a player could climb it without becoming any steadier. There are
+# two ways. The first is to **score less**: the measure has $\mu_p^2$ on top, so of two players with the
+# same precision, the one who scores twice as much is four times as "inconsistent".
+
+# %% when="tuned.pooled"
+volume = {model: table["mean"].rank().corr(table["rank"]) for model, table in league.items()}
+first_ten = league["classic"].head(min(10, len(league["classic"]) // 3))
+charts.figure(
+    {
+        HEADINGS[model]: charts.scatter(
+            league[model],
+            "mean",
+            "inconsistency",
+            label="player",
+            model=model,
+            x_title="Points a game",
+            y_title=AXES[model],
+        )
+        for model in ("classic", "tuned")
+    },
+    title="The post’s measure largely ranks players by how much they score"
+    if volume["classic"] > 0.7
+    else f"The post’s ranking has a correlation of {prose.num(volume['classic'], 2)} with scoring",
+    alt="Every player's inconsistency against his scoring average, under each model.",
+    note=f"{season}. One dot a player; posterior means.",
+)
+
+# %% [markdown] when="tuned.pooled"
+# The rank correlation between the classic measure and scoring average is {{ volume.classic | num(2) }}.
+# Its {{ first_ten | length }} most consistent players average {{ first_ten["mean"].mean() | num(1) }}
+# points a game, in a league whose players average {{ league.classic["mean"].mean() | num(1) }}.
+
+# %% [markdown]
+# The second way is to **play more games**. The classic model does not pool $\phi_p$, so every player
+# starts from a {term}`prior` that calls him wild, and must argue his way out. To isolate the effect,
+# keep the shape of {{ names[star] | possessive }} histogram exactly as it is, and change only the number
+# of games that it counts for.
+
+# %%
+his = observed.histogram("pts").loc[star][lambda counts: counts > 0]
+level = classic.summary.at[star, "mean"]
+phi = np.geomspace(0.02, 200, 300)
+per_game = np.log(negative_binomial(his.index, level, phi[:, None])) @ (his / his.sum()).to_numpy()
+
+
+def inconsistency_after(games):
+    log_weight = (
+        games * per_game + 2 * np.log(phi) - 2 * phi
+    )  # Gamma(2, 2), on a grid even in log phi.
+    return np.average(level**2 / phi, weights=np.exp(log_weight - log_weight.max()))
+
+
+by_games = pd.Series({games: inconsistency_after(games) for games in (5, 20, 80)})
+charts.table(
+    by_games.rename_axis("Games").to_frame("Classic inconsistency"),
+    {"Classic inconsistency": prose.sig},
+    title=f"The same nights, more of them: {names[star]}",
+)
+
+# %% [markdown]
+# {% if by_games[5] > 1.2 * by_games[80] %}Nothing about his play has changed, yet he is
+# {{ (by_games[5] / by_games[80]) | num(1) }} times as inconsistent after 5 games as after 80. An injury
+# would cost him places.{% else %}For him it matters little, because his games scatter about as widely
+# as the prior expects, or more. A steady high scorer is penalised for every game that he misses.{% endif %}
+#
+# The {term}`tuned` model closes both routes. Given a league, it learns how much scatter is typical at
+# each scoring level, and reports a player's standard deviation as a multiple of that: 1 is typical,
+# and 0.9 is a tenth steadier. A player with few games starts at typical, with a wide interval.
+# {% if tuned.pooled %}Its rank correlation with scoring average is {{ volume.tuned | num(2) }}.
+# {% endif %}This is the ranking that we recommend; [the next chapter](better-counts.md) builds the model.
+
+# %% [markdown] when="tuned.pooled"
+# ## The whole league
+#
+# A rank is an estimate too {cite:p}`goldstein1996`. Rank all the players in each draw, and the middle
+# 95% of one player's ranks is his rank interval. Nobody is left out for playing too little.
+
+# %%
+everyone = league["tuned"]
+steadier, streakier = (everyone["high"] < 1).sum(), (everyone["low"] > 1).sum()
+rank_width = (everyone["rank_high"] - everyone["rank_low"] + 1).median()
+charts.figure(
+    {
+        HEADINGS[model]: charts.scatter(
+            table,
+            "rank",
+            "inconsistency",
+            "low",
+            "high",
+            label="player",
+            model=model,
+            x_title="Rank (1 is steadiest)",
+            y_title=AXES[model],
+            log_y=model == "classic",
+            x_domain=(0, len(table) + 1),
+        )
+        for model, table in league.items()
+    },
+    title=f"For their volume, {steadier + streakier or 'none'} of {len(everyone):,} players are clearly steadier or streakier than typical",
+    alt="Every player's inconsistency and its interval, in rank order, under each model.",
+    note=f"Points, {season}, with 95% intervals. “Clearly” means that the tuned interval excludes 1. The classic scale is logarithmic.",
+)
+
+# %% [markdown]
+# The tuned intervals put {{ steadier | plural("player") }} on the steady side of typical and
+# {{ streakier }} on the streaky side. The median rank interval covers {{ rank_width | num }} of the
+# {{ everyone | length | num }} places{% if rank_width > (everyone | length) / 2 %}, so the order of the
+# middle of the table means very little{% endif %}. Here are its two ends{% if not rankable %}, which on
+# these games are no more than a guess{% endif %}; the [league tables](league-tables.md) have everyone.
+
+# %%
+at_each_end = min(5, len(everyone) // 2)
+extremes = pd.concat([everyone.head(at_each_end), everyone.tail(at_each_end)])
+charts.table(
+    pd.DataFrame(
+        {
+            "Player": extremes["player"],
+            "Scatter": extremes["inconsistency"],
+            "Tuned rank": [
+                f"{row.rank:,.0f} ({row.rank_low:,.0f}–{row.rank_high:,.0f})"
+                for row in extremes.itertuples()
+            ],
+            "Classic rank": league["classic"]["rank"].reindex(extremes.index),
+            "Points": extremes["mean"],
+            "Games": extremes["games"],
+        }
+    ).reset_index(drop=True),
+    {"Scatter": 2, "Points": 1},
+    title=f"The {at_each_end} steadiest and {at_each_end} streakiest scorers for their volume, with 95% rank intervals",
+)
+
+# %% [markdown]
+# Read these as descriptions of a season and not of character. A player whose role changed in January
+# looks streaky, however steady he was in each role. [The next chapter](better-counts.md) separates
+# minutes from play, and asks whether consistency carries over to other games.
+
+# %% [markdown]
+# ## Free throws, turnovers and the rest
+#
+# Nothing in either model is special to points, and the post's follow-up applied its own to other
+# counts. It found steals too noisy to rank. That is the thing to check for every stat, because a
+# program will sort any column, whether or not the differences are real.
+
+
+# %%
+def verdict(stat, model):
+    name = f"counts/{stat}-{model}"
+    if not results.has(name):
+        return (
+            "did not converge"
+            if results.manifest["fits"].get(name, {}).get("unconverged")
+            else "not fitted"
+        )
+    fit = results.counts(stat, model)
+    return "can be ranked" if fit.pooled and fit.rankable else "cannot be ranked"
+
+
+stats = [stat for stat in STATS if verdict(stat, "tuned") != "not fitted"]
+if stats == ["pts"]:
+    raise NotEnoughData("These game logs hold points alone, so there is no other stat to rank.")
+verdicts = pd.Series({stat: verdict(stat, "tuned") for stat in stats})
+
+for stat in [stat for stat in ("fta", "tov") if stat in stats]:
+    tables = {
+        model: results.consistency(stat, model).loc[lambda table: table.index.isin(ids)]
+        for model in HEADINGS
+        if results.has(f"counts/{stat}-{model}")
+    }
+    tables = {model: table for model, table in tables.items() if len(table)}
+    if not tables:
+        continue
+    if verdicts[stat] == "can be ranked" and "tuned" in tables:
+        apart = ((tables["tuned"]["high"] < 1) | (tables["tuned"]["low"] > 1)).sum()
+        finding = f"{apart or 'none'} of these {len(tables['tuned'])} clearly {'differs' if apart < 2 else 'differ'} from typical"
+    else:
+        finding = "these games cannot rank the players for their volume"
+    absent = [
+        f" The {model} fit: {verdict(stat, model)}."
+        for model in HEADINGS
+        if not results.has(f"counts/{stat}-{model}")
+    ]
+    charts.figure(
+        {HEADINGS[model]: ranking(table, model, AXES[model]) for model, table in tables.items()},
+        title=f"In {STATS[stat]}, {finding}",
+        alt=f"The same scorers' inconsistency in {STATS[stat]}, with intervals, steadiest first.",
+        note=f"{season}. Steadiest at the top, with 95% intervals." + "".join(absent),
+    )
+
+unrankable, failed = (
+    [STATS[stat] for stat in stats if verdicts[stat] == words]
+    for words in ("cannot be ranked", "did not converge")
+)
+
+
+# %% when="tuned.pooled"
+def clearly_different(stat):
+    if not results.has(f"counts/{stat}-tuned"):
+        return np.nan
+    table = results.counts(stat).summary
+    return ((table["high"] < 1) | (table["low"] > 1)).sum()
+
+
+charts.table(
+    pd.DataFrame(
+        {
+            "Stat": [STATS[stat].capitalize() for stat in stats],
+            "Players clearly not typical": [clearly_different(stat) for stat in stats],
+            "Verdict": verdicts.str.capitalize().to_list(),
+        }
+    ),
+    title=f"Which stats can be ranked for consistency in {season}? (tuned model)",
+)
+
+# %% [markdown]
+# {% if not tuned.pooled %}With so few players, no stat can be ranked against what is typical.
+# {% elif unrankable %}**Consistency in {{ unrankable | names }} cannot be ranked** on these games: the
+# fit cannot tell the players apart, so any order is mostly noise, even if the odd player stands out. The model still
+# forecasts those counts; it just gives most players nearly the typical scatter.
+# {% else %}Every stat that was fitted separates some players from the rest, though seldom from their
+# neighbours in the table.
+# {% endif %}{% if failed %}The sampler did not converge for {{ failed | names }}, so we show no result.
+# {% endif %}
+
+# %% [markdown]
+# ## Is inconsistency a fault?
+#
+# The post ends with a good question. One player scores 30 every night and another alternates 60 and 0.
+# The second is more fun to watch, but whom would you rather have?
+#
+# A toy model gives an answer. Suppose that each of his points adds one to the final margin, and that
+# everything else in the game is normal noise. We assume a standard deviation of 12 points for it.
+
+
+# %% tags=["show"]
+def chance_to_win(expected_margin, swing, noise=12):
+    """For a team whose star is `swing` above his average or `swing` below, equally often."""
+    good, bad = ndtr((expected_margin + swing) / noise), ndtr((expected_margin - swing) / noise)
+    return (good + bad) / 2
+
+
+# %%
+margins = np.linspace(-20, 20, 41)
+wins = pd.concat(
+    pd.DataFrame({"margin": margins, "chance": chance_to_win(margins, swing), "scorer": words})
+    for words, swing in [("Always 30", 0), ("60 or 0", 30)]
+)
+charts.figure(
+    charts.lines(
+        wins,
+        "margin",
+        "chance",
+        by="scorer",
+        x_title="The team’s expected margin (points)",
+        y_title="Chance of winning",
+        y_format="~%",
+        y_domain=(0, 1),
+    ),
+    title="Favourites should want the steady scorer, and underdogs the streaky one",
+    alt="The chance of winning against expected margin. The steady scorer's curve is steep; the streaky one's stays near a half. They cross at an even game.",
+    note="A toy model, not fitted to any season.",
+)
+his_sd = tuned.summary.at[star, "sd"]
+a_fifth_more = np.abs(chance_to_win(margins, 1.2 * his_sd) - chance_to_win(margins, his_sd)).max()
+
+# %% [markdown]
+# A team expected to win by 8 wins {{ chance_to_win(8, 0) | pct }} of the time with the steady scorer
+# and {{ chance_to_win(8, 30) | pct }} with the streaky one. For a team expected to lose by 8, the
+# figures are {{ chance_to_win(-8, 0) | pct }} and {{ chance_to_win(-8, 30) | pct }}. Scatter pulls every
+# game towards a coin toss, which is a fault only if you were ahead.
+#
+# Real players differ far less than these two. {{ names[star] | possessive }} games have a standard
+# deviation near {{ his_sd | num(1) }} points, and making him a fifth streakier would change the toy's
+# chance of winning by at most {{ (100 * a_fifth_more) | num(1) }} percentage points. It would be
+# less if team-mates took the shots that he does not.
+
+# %% [markdown] tags=["summary"]
+# - The post's measure, $\mu_p^2 / \phi_p$, grows with scoring and shrinks with games played. Compare
+#   each player with others of his volume instead.
+# - "Steadier than" is a probability and a rank is an interval. Both come from counting draws.
+# - {% if rankable %}Of our {{ ids | length }} scorers, {{ steadiest.player }} looks the steadiest for
+#   his volume and {{ streakiest.player }} the streakiest; the chance that those two are in the right
+#   order is {{ tuned.chance_steadier(steadiest.name, streakiest.name) | chance }}.{% else %}These games
+#   do not support a ranking of scorers for their volume.{% endif %}
+# - Inconsistency hurts a favourite and helps an underdog.
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# **Three rankings (pencil).** A star has $\mu = 30$ and $\phi = 15$; a reserve has $\mu = 5$ and
+# $\phi = 1$. Who is steadier by $\mu^2 / \phi$? By standard deviation over mean? By variance over mean?
+
+# %% tags=["solution"]
+two = pd.DataFrame({"mu": [30, 5], "phi": [15, 1]}, index=["Star", "Reserve"])
+beyond = two.mu**2 / two.phi
+measures = {
+    "μ² / φ": beyond,
+    "S.d. / mean": np.sqrt(two.mu + beyond) / two.mu,
+    "Variance / mean": 1 + beyond / two.mu,
+}
+charts.table(pd.DataFrame(measures), {"S.d. / mean": 2})
+
+# %% [markdown] tags=["solution"]
+# The reserve wins on the first measure and the star on the other two. Each builds in a guess about how
+# scatter should grow with the average, which is why the tuned model learns that from the league.
+
+# %% [markdown] tags=["exercise"]
+# **Overlapping intervals (pencil).** Two independent normal posteriors have the same standard
+# deviation, and their 95% intervals just touch. What is the chance that the two values are in the order
+# that they appear to be? What if each interval reaches the other's centre?
+
+# %% tags=["solution"]
+touching, reaching = ndtr(np.array([2 * 1.96, 1.96]) / np.sqrt(2))
+
+# %% [markdown] tags=["solution"]
+# The difference has a standard deviation $\sqrt{2}$ times that of either. Touching intervals put the
+# centres $2 \times 1.96$ standard deviations apart, so the chance is $\Phi(3.92 / \sqrt{2})$, or
+# {{ touching | pct(1) }}. Even with half of each interval overlapping, it is {{ reaching | pct }}.
+
+# %% [markdown] tags=["exercise"]
+# **The chance of being steadiest (code).** `tuned.draws("inconsistency")[ids]` has a row for each draw
+# and a column for each scorer in the first chart. Find each one's chance of being the steadiest of the
+# group, and of being the streakiest. Why can this not be read from the intervals alone?
+
+# %% tags=["solution"]
+group = tuned.draws("inconsistency")[ids]
+chances = pd.DataFrame(
+    {
+        "Steadiest": group.idxmin(axis=1).value_counts(normalize=True),
+        "Streakiest": group.idxmax(axis=1).value_counts(normalize=True),
+    }
+)
+chances = chances.reindex(featured["tuned"].index).fillna(0).rename(names).rename_axis("Player")
+charts.table(chances, dict.fromkeys(chances, prose.pct), title=f"Shares of {len(group)} draws")
+
+# %% [markdown] tags=["solution"]
+# Coming first means beating all the others in the same draw, so it depends on every rival at once. A
+# wide interval helps at both ends: a player about whom little is known has some chance of either.
+
+# %% [markdown] tags=["exercise"]
+# **What would a coach ask? (open).** A coach may care less about scatter than about a floor: the score
+# that a player reaches on nine nights in ten. Rank the same scorers by that, or by a measure of your
+# own, using `tuned.pmf`. Is it a measure of consistency?
+
+# %% tags=["solution"]
+floors = featured["tuned"][["player", "mean"]].assign(
+    floor=(tuned.pmf.cumsum(axis=1) > 0.1).idxmax(axis=1)
+)
+floors = floors.sort_values(["floor", "mean"], ascending=False)
+charts.table(
+    floors.set_axis(["Player", "Average", "Floor"], axis=1).reset_index(drop=True), {"Average": 1}
+)
+
+# %% [markdown] tags=["solution"]
+# {{ floors.player.iloc[0] }} heads this table, with a floor of {{ floors.floor.iloc[0] | plural("point") }}.
+# A floor rises with the average and falls with the scatter, so it mixes being good with being steady.
+# That may be just what a coach wants, but it answers a different question from this chapter's.

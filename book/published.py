@@ -1,0 +1,394 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+import math
+
+import numpy as np
+import pandas as pd
+
+import hoopbook
+from hoopbook import charts, prose
+from hoopbook.charts.impact import NET, others_inside, regulars
+from hoopbook.counts.observed import Observed
+from hoopbook.nights import SURE, largest_of, post_claims
+from hoopbook.published import published
+
+results = hoopbook.open_results(results_folder)
+
+# %% [markdown] when="results.is_reference" needs=["counts/pts-classic", "rapm/classic"]
+# # Do we get the posts’ numbers?
+
+# %%
+scoring, impact = published("scoring"), published("rapm")
+AGREES, INFERRED, OPEN = "Agrees", "Inferred", "Unexplained"
+Z, surely = 1.96, prose.pct(SURE)
+
+# The scoring post.
+poisson, classic = results.counts("pts", "poisson"), results.counts("pts", "classic")
+observed = Observed(results.stored("counts/observed"))
+scorer = {name: results.find(name, "counts") for name in scoring["scorers"]}
+night_rows = []
+for name, printed in scoring["largest_poisson_draw"].items():
+    run = largest_of(poisson.pmf.loc[scorer[name]], scoring["draws"])
+    verdict = AGREES if run.low <= printed <= run.high else OPEN
+    night_rows.append((f"Largest draw, {name}", str(printed), f"{run.low} to {run.high}", verdict))
+big_night, thin_tail = scoring["big_night"], scoring["next_to_no_mass_above"]
+regular_high = observed.summary("pts").at[scorer[big_night["player"]], "high"]
+playoff_high = observed.playoff_highs.at[scorer[big_night["player"]], "pts"]
+mass = poisson.chance_of_at_least(scorer[thin_tail["player"]], thin_tail["points"] + 1)
+found_in = (
+    AGREES
+    if regular_high == big_night["points"]
+    else INFERRED
+    if playoff_high == big_night["points"]
+    else OPEN
+)
+night_rows += [
+    (
+        f"Over {thin_tail['points']}, {thin_tail['player']}",
+        "Next to none",
+        prose.chance(mass),
+        AGREES if mass < 0.01 else OPEN,
+    ),
+    (f"Best game, {big_night['player']}", str(big_night["points"]), str(regular_high), found_in),
+]
+claims = post_claims(results)
+claim_rows = [
+    (
+        f"{row.first}, {row.second}",
+        "Steadier" if row.claim == "steadier" else "Too close",
+        prose.chance(row.classic),
+        AGREES
+        if row.classic_agrees
+        else "Less sure"
+        if row.claim == "steadier" and row.classic > 0.5
+        else OPEN,
+    )
+    for row in claims.itertuples()
+]
+
+# The RAPM post.
+ours = results.rapm("classic")
+recipe = ours.post_recipe()
+totals = results.stored("rapm/totals")
+top, middle, unit = impact["leader"], impact["mid_table"], impact["lineup"]
+leader, journeyman = (results.find(each["player"], "rapm") for each in (top, middle))
+five = [results.find(name, "rapm") for name in unit["players"]]
+close_in_points = Z * ours.table.at[leader, "net_sd"] / 10
+
+
+def compared(figure, theirs, measure, digits=0, tolerance=None):
+    """A row of a table. `measure` takes a fit, so that both of ours are read in the same way."""
+    mine, guess = measure(ours), measure(recipe)
+    gap = abs(mine - theirs)
+    if gap <= (tolerance or 0.05 * abs(theirs)):
+        verdict = AGREES
+    else:
+        verdict = INFERRED if abs(guess - theirs) < gap / 3 else OPEN
+    return figure, *(prose.num(value, digits) for value in (theirs, mine, guess)), verdict
+
+
+def rank_compared(name, theirs):
+    player_id, nets = results.find(name, "rapm"), ours.table["net"]
+    close = abs(nets[player_id] - nets.iloc[theirs - 1]) <= close_in_points
+    ranks = theirs, ours.table.at[player_id, "rank"], recipe.table.at[player_id, "rank"]
+    return name, *map(prose.ordinal, ranks), AGREES if close else OPEN
+
+
+centre, half_width = (middle["low"] + middle["high"]) / 2, (middle["high"] - middle["low"]) / 2
+setup_rows = [
+    compared("Players", impact["players"], lambda fit: len(fit.players)),
+    compared("Stints", impact["stints"], lambda fit: totals["stints"]),
+    compared("Intercept", impact["intercept"], lambda fit: fit.intercept),
+]
+ranked = {
+    each["player"]: each["rank"]
+    for each in (top, middle, middle["best_inside"], middle["worst_inside"])
+}
+ranked = dict(sorted((ranked | impact["ranks"]).items(), key=lambda pair: pair[1]))
+rank_rows = [rank_compared(name, rank) for name, rank in ranked.items()]
+leader_rows = [
+    compared("Net rating", top["net"], lambda fit: fit.table.at[leader, "net"], 2, close_in_points),
+    compared(
+        "Others inside", top["others_inside"], lambda fit: len(others_inside(fit.table, leader))
+    ),
+]
+middle_rows = [
+    compared("Half-width", half_width, lambda fit: Z * fit.table.at[journeyman, "net_sd"], 2),
+    compared("Centre", centre, lambda fit: fit.table.at[journeyman, "net"], 2, close_in_points),
+    compared(
+        "Others inside",
+        middle["others_inside"],
+        lambda fit: len(others_inside(fit.table, journeyman)),
+    ),
+]
+unit_rows = [
+    compared("Net rating", unit["net"], lambda fit: fit.lineup(five)["net"], 2, close_in_points),
+    compared("Variance", unit["variance"], lambda fit: fit.lineup(five)["sd"] ** 2, 1),
+]
+every_row = night_rows + claim_rows + setup_rows + rank_rows + leader_rows + middle_rows + unit_rows
+tally = pd.Series([row[-1] for row in every_row]).value_counts()
+
+
+def show(rows, first, title):
+    columns = [first, "Post", "Ours", *["Recipe"] * (len(rows[0]) == 5), "Verdict"]
+    charts.table(pd.DataFrame(rows, columns=columns), title=title)
+
+
+# %% [markdown] tags=["answer"]
+# **Mostly.** Of {{ every_row | length }} figures and claims that we can check, {{ tally.get(AGREES, 0) }}
+# agree with ours. For {{ tally.get(INFERRED, 0) }} more we can infer a reason, {{ tally.get("Less sure", 0) }}
+# point the same way less surely, and {{ tally.get(OPEN, 0) }} stay unexplained. The ratings reproduce
+# better than their error bars: ours for {{ middle.player }} is
+# {{ (Z * ours.table.net_sd[journeyman] / half_width - 1) | pct }} wider than the one printed.
+
+# %%
+RECIPE = "Its apparent recipe"
+TEAM = f"The {results.teams('rapm').get(unit['team'], unit['team']).split()[-1]} five"
+bars = [
+    (top["player"], "published", top["net"], top["net"], top["net"]),
+    (middle["player"], "published", centre, middle["low"], middle["high"]),
+    (TEAM, "published", unit["net"], unit["low"], unit["high"]),
+]
+for series, fit in {"classic": ours, RECIPE: recipe}.items():
+    for each, player_id in [(top, leader), (middle, journeyman)]:
+        bars.append(
+            (each["player"], series, *fit.table.loc[player_id, ["net", "net_low", "net_high"]])
+        )
+    bars.append((TEAM, series, *fit.lineup(five)[["net", "low", "high"]]))
+charts.figure(
+    charts.intervals(
+        pd.DataFrame(bars, columns=["subject", "series", "net", "low", "high"]),
+        "subject",
+        "net",
+        "low",
+        "high",
+        by="series",
+        reference=0,
+        x_title=NET,
+    ),
+    title="No one recipe gives both of the RAPM post’s printed intervals",
+    alt="The post's three case studies beside our classic fit and a refit by its apparent recipe. The recipe matches the width of the player's interval, and the classic fit comes nearer the line-up's.",
+    note=f"{results.label('rapm')}, 95% intervals. Our copy of the post gives none for {top['player']}; {prose.possessive(middle['player'])} dot is the middle of his.",
+)
+
+# %% [markdown] tags=["objectives"]
+# - separate a difference in data from a difference in method;
+# - work backwards from printed figures to the recipe behind them;
+# - say which parts of such detective work are evidence, and which are guesses.
+
+# %% [markdown]
+# ## How to read the tables
+#
+# This book exists because two authors worked in public and printed enough to be checked
+# {cite:p}`binomialbasketball,jacobs2019`. We have neither author's own rows, and our copy of the RAPM
+# post lacks its images, so we rebuilt both analyses from their text. Where we differ, the fault may be
+# in our reading.
+#
+# "Post" is always their figure, and "Ours" is the {term}`classic` model. Each row gets a verdict:
+#
+# - **Agrees**: within 5%, or within what simulation would vary by. For a rating or a rank, within
+#   {{ close_in_points | num(1) }} points per 100, a tenth of the leader's margin of error.
+# - **Inferred**: we found a cause that closes at least two thirds of the gap. Neither author has
+#   confirmed it.
+# - **Unexplained**: we found none.
+
+# %% [markdown]
+# ## The scoring post
+#
+# The post names no season. We **infer** {{ results.label("counts") }}, because its figures fit.
+
+# %%
+show(
+    night_rows, "Figure", f"Big nights under the Poisson, with {scoring['draws']:,} draws a player"
+)
+
+# %% [markdown]
+# The largest of {{ scoring.draws | num }} draws changes with the seed, so we give the range of 95% of
+# runs. {{ big_night.player | possessive }} best regular-season game was {{ regular_high }}, but he scored
+# {{ playoff_high }} in the playoffs, which we **infer** is the game meant.
+# [Scoring nights](scoring-nights.md) treats it as a game that the fit never saw.
+
+# %%
+show(
+    claim_rows,
+    "First, second",
+    "The chance that the first player is the steadier, by the post’s model",
+)
+doubtful = claims[~claims["classic_agrees"]]
+by_rank = classic.summary.loc[
+    [results.find(name, "counts") for name in scoring["ranked"]]
+].sort_values("rank")
+widths = (by_rank["high"] - by_rank["low"]).to_list()
+
+# %% [markdown]
+# The post states these in words, and we take "surely" to mean over {{ surely }}.
+# {% if doubtful | length %}The {{ doubtful | length | plural("claim") }} that fall short have chances of
+# {{ doubtful.classic.min() | chance }} to {{ doubtful.classic.max() | chance }}, so the difference may be
+# only in how sure "surely" is.{% endif %} Its remark that intervals widen towards the inconsistent end
+# {{ "holds" if widths[-1] > widths[0] else "does not hold" }}: from {{ widths[0] | sig }} squared points
+# for the steadiest of its players to {{ widths[-1] | sig }} for the streakiest.
+#
+# Three claims have no figure to compare. Pooling does let all {{ classic.summary | length }} players
+# stay in the table. The model does serve other stats{% if results.has("counts/stl-tuned") %}, and where
+# the follow-up found steals too noisy to rank, our {term}`tuned` model
+# {{ "can separate some players" if results.counts("stl").rankable else "finds the same" }}{% endif %}.
+# We did not re-run the quasi-Poisson, which [has no likelihood](scoring-nights.md#why-not-quasi-poisson).
+
+# %% [markdown]
+# ## The RAPM post: data and recipe
+#
+# Both fits use {{ results.label("rapm") }} and $\lambda$ = {{ impact["lambda"] | num }}. The post works from
+# Ryan Davis's {term}`stints <stint>` {cite:p}`davis2019`, and we from possessions rebuilt from the
+# play-by-play.
+
+# %%
+show(setup_rows, "Figure", "The set-up. The post’s stints and intercept are approximate")
+league_rating = 100 * totals["points"] / totals["possessions"]
+
+# %% [markdown]
+# The stint count stays **unexplained**. We merge every meeting of the same ten players into one row,
+# and a table that merged fewer, or covered more games, would be longer.
+#
+# The intercept is a clue. It should be near the league's scoring rate, which was
+# {{ league_rating | num(1) }} per 100 possessions. To get {{ impact.intercept }}, something must pull it
+# towards zero, and the penalty would do that if it were applied to every coefficient. The narrow
+# intervals are a second clue: they are what comes of averaging squared {term}`residuals <residual>`
+# without weighting them by possessions. The column "Recipe" makes both changes, which we **infer** from
+# the figures alone.
+
+# %% tags=["show"]
+recipe = ours.post_recipe()  # a penalised intercept, and unweighted residuals
+narrowing = np.sqrt(recipe.s2 / ours.s2)
+moved = (regulars(recipe.table) - regulars(ours.table))[["offense", "defense"]].mean()
+
+# %% [markdown]
+# The noise variance $s^2$ falls from {{ ours.s2 | num(-1) }} to {{ recipe.s2 | num(-1) }}, which
+# narrows every interval by {{ (1 - narrowing) | pct }}. The points that the intercept gave up have to go
+# somewhere: the average regular's offence moves by {{ moved.offense | signed }} and his defence by
+# {{ moved.defense | signed }}. His net rating hardly notices, which is why the rankings survive.
+
+# %%
+show(rank_rows, "Player", "Every rank that the post’s text gives")
+nets = ours.table["net"]
+rank_gap = abs(nets[journeyman] - nets.iloc[middle["rank"] - 1])
+
+# %% [markdown]
+# Mid-table ranks move easily. {{ middle.player }} is
+# {{ (ours.table["rank"][journeyman] - middle["rank"]) | abs | plural("place") }} from where the post has
+# him, but the two places are only {{ rank_gap | num(1) }} points per 100 apart, well within what a
+# different way of cutting games into stints could do.
+
+# %% [markdown]
+# ## The three case studies
+
+# %%
+show(leader_rows, "Figure", f"{top['player']}, and the other players rated inside his 95% interval")
+
+# %% [markdown]
+# Matching {{ top.player | possessive }} rating so closely involves some luck. Only
+# {{ (nets.iloc[0] - nets.iloc[3]) | num(1) }} points separate our top four, and their order depends on
+# who is credited with a possession during which a substitution is made. The count inside his interval
+# follows from its width, and so supports the inferred recipe.
+# [His chapter](leader.md) replaces that count with a {term}`rank interval`.
+
+# %%
+show(
+    middle_rows,
+    "Figure",
+    f"{middle['player']}, whose printed interval is {prose.num(middle['low'], 2)} to {prose.num(middle['high'], 2)}",
+)
+inside_printed = nets.between(middle["low"], middle["high"]).sum() - 1
+rank_of_centre = (nets > centre).sum() + 1
+
+# %% [markdown]
+# The recipe accounts for the width of this interval but not for its position. Its centre would rank
+# {{ rank_of_centre | ordinal }} in our table, and the post itself ranks him {{ middle["rank"] | ordinal }}.
+# That stays **unexplained**. The count is a consequence of it: the printed interval holds
+# {{ inside_printed }} other players on our ratings, against the post's {{ middle.others_inside }}.
+
+# %%
+show(unit_rows, "Figure", f"{TEAM}: {prose.names(unit['players'])}")
+lineups = {"ours": ours.lineup(five), "recipe": recipe.lineup(five)}
+
+# %% [markdown]
+# Here the recipe makes things worse, and the variance stays **unexplained**. It is nearer to ours than
+# to the recipe's, though the same post's interval for one player says the opposite. Leaving out the
+# {term}`covariances <covariance>` would give {{ (lineups.recipe.sd_independent ** 2) | num(1) }} under the
+# recipe and {{ (lineups.ours.sd_independent ** 2) | num(1) }} under ours, but the post says that it
+# includes them. Its interval, {{ unit.low | num(2) }} to {{ unit.high | num(2) }}, does follow from its
+# variance. That is for the five's expected rating; [one night's result](lineup.md) varies far more.
+
+# %% [markdown]
+# ## Three slips of the pen
+#
+# These change none of the post's conclusions, but could trip a reader who is following along.
+
+# %%
+percent_seen = 100 * impact["stints"] / math.comb(impact["players"], 10)
+diagonal = ours.xtwx([leader]).iloc[0, 0]
+his_possessions = totals["players"].at[leader, "offense_possessions"]
+
+# %% [markdown]
+# - Its "tau" of {{ impact["lambda"] | num }} is the penalty $\lambda$. The {term}`prior` variance is
+#   $\tau^2 = s^2 / \lambda$, which for us is {{ (ours.s2 / impact["lambda"]) | num(1) }}.
+# - It reads the diagonal of $X^\top W X$ as ten times a player's possessions. It is the possessions
+#   themselves: {{ top.player }} attacked on {{ his_possessions | num }}, and his entry is {{ diagonal | num }}.
+# - It puts the stints seen at {{ "%.1e" % impact.percent_of_matchups_seen }} percent of all groups of ten
+#   players. Its own counts give {{ "%.1e" % percent_seen }} percent. Either way its warning stands: almost
+#   every line-up is unseen, and rating one assumes that players simply add up.
+
+# %% [markdown] tags=["summary"]
+# - The scoring post's figures fit {{ results.label("counts") }}. Its model bears out
+#   {{ claims.classic_agrees.sum() }} of its {{ claims | length }} comparisons at {{ surely }}.
+# - The RAPM post's ratings reproduce. A penalised intercept and unweighted residuals would explain its
+#   intercept and the width of its intervals for players; that is our inference.
+# - Its stint count, the centre of {{ middle.player | possessive }} interval and its line-up's variance
+#   remain unexplained.
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# **From variance to interval (pencil).** The post gives its line-up a rating of {{ unit.net | num(4) }}
+# and a variance of {{ unit.variance | num(4) }}. Recover its 95% interval. How many of those decimals
+# would you print?
+
+# %% tags=["solution"]
+margin = Z * math.sqrt(unit["variance"])
+
+# %% [markdown] tags=["solution"]
+# The margin is 1.96 standard deviations, or {{ margin | num(2) }}, which gives
+# {{ (unit.net - margin) | num(2) }} to {{ (unit.net + margin) | num(2) }}, as printed. With a margin that
+# size, {{ unit.net | plus_minus(margin) }} says everything that is known.
+
+# %% [markdown] tags=["exercise"]
+# **The price of a narrow interval (pencil).** If our intervals are right and the recipe's are
+# {{ narrowing | pct }} as wide, how often do the recipe's "95%" intervals hold the truth?
+
+# %% tags=["solution"]
+covered = math.erf(Z * narrowing / math.sqrt(2))
+
+# %% [markdown] tags=["solution"]
+# They reach {{ (Z * narrowing) | num(2) }} true standard deviations each way, which covers
+# {{ covered | pct }}. [The simulations](trust.md) measure it without assuming that ours are right.
+
+# %% [markdown] tags=["exercise"]
+# **A rival explanation (open).** Perhaps the post's narrow intervals came from a larger penalty, and
+# not from unweighted residuals. Use `ours.ridge_path.at(penalty)` to find the penalty that matches the
+# width of {{ middle.player | possessive }} interval. What other printed figure could tell the two
+# explanations apart?
+
+# %% tags=["solution"]
+penalties = np.geomspace(impact["lambda"], 10 * impact["lambda"], 13)
+sds = np.array([ours.ridge_path.at(penalty).at[journeyman, "net_sd"] for penalty in penalties])
+matching = np.interp(-half_width, -Z * sds, penalties)
+leader_then = ours.ridge_path.at(matching).at[leader, "net"]
+
+# %% [markdown] tags=["solution"]
+# A penalty near {{ matching | sig }} matches the width. But it would also shrink
+# {{ top.player }} to {{ leader_then | num(1) }}, and the post prints {{ top.net | num(2) }}. Changing $s^2$
+# narrows the intervals and leaves the ratings alone, which is the pattern that we see.

@@ -1,0 +1,658 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+import altair as alt
+import numpy as np
+import pandas as pd
+from scipy.special import factorial
+
+import hoopbook
+from hoopbook import charts, prose
+from hoopbook.counts.observed import Observed
+from hoopbook.errors import NotEnoughData
+from hoopbook.nights import MODEL_NAMES, largest_of, negative_binomial
+from hoopbook.published import published
+from hoopbook.subjects import Subjects
+
+results = hoopbook.open_results(results_folder)
+post = published("scoring")
+rng = np.random.default_rng(0)
+
+big = None
+if results.has("counts/pts-classic"):
+    subjects = Subjects(results, player, team)
+    star = subjects.scorers[0]
+    level = results.counts("pts", "classic").summary.at[star, "mean"]
+    # Fifty for an NBA star; for anyone else, a round number about as far out of reach.
+    reach = level + 4.5 * np.sqrt(level)
+    big = 50 if 45 <= reach <= 65 else max(5, 5 * round(reach / 5))
+
+# %% [markdown] needs=["counts/pts-poisson", "counts/pts-classic", "counts/pts-tuned", "counts/observed"]
+# # How likely is a night of {{ big }} points?
+
+# %%
+season = results.label("counts")
+names = results.roster("counts")["player"]
+fits = {model: results.counts("pts", model) for model in MODEL_NAMES}
+poisson, classic, tuned = fits.values()
+observed = Observed(results.stored("counts/observed"))
+nights, record = observed.histogram("pts"), observed.summary("pts")
+
+name = names[star]
+games, average, variance, best = record.loc[star, ["games", "mean", "variance", "high"]]
+games, best = int(games), int(best)
+big_nights = int(nights.loc[star, big:].sum())
+chance = {model: fit.chance_of_at_least(star, big) for model, fit in fits.items()}
+
+
+def odds(probability):
+    words = prose.one_in(probability) if probability < 0.2 else prose.chance(probability)
+    return words.replace("1 in ", "1\xa0in\xa0")
+
+
+# %% [markdown] tags=["answer"]
+# For {{ name }} in {{ season }}, the chance is **{{ odds(chance.tuned) }}** by the model that this
+# book recommends. Two simpler models say {{ odds(chance.poisson) }} (the Poisson) and
+# {{ odds(chance.classic) }} (the "classic" negative binomial). Such chances turn on how widely his
+# games scatter, which is far harder to get right than his average.
+
+
+# %%
+def predicted(player_id, models):
+    pmfs = pd.DataFrame({model: fits[model].pmf.loc[player_id] for model in models})
+    return (
+        pmfs.rename_axis("value")
+        .reset_index()
+        .melt("value", var_name="model", value_name="probability")
+    )
+
+
+shown_up_to = max(1.2 * big, record.loc[subjects.scorers, "high"].max() + 4)
+charts.figure(
+    {
+        names[each]: charts.distribution(
+            predicted(each, fits),
+            nights.loc[each],
+            by="model",
+            x_title="Points in a game",
+            bin_width=max(1, round(big / 12)),
+            x_domain=(0, shown_up_to),
+        )
+        + charts.rule(x=big, text=f"{big} points")
+        for each in subjects.scorers
+    },
+    title=f"The same games give {odds(chance['poisson'])} or {odds(chance['classic'])}, depending on the model",
+    alt="Bars of real scores under three curves: the Poisson, classic and tuned predictions of a night.",
+    note=f"{season}. Bars are real games; curves are each model’s forecast of one more. The chances are {prose.possessive(name)}, of {big} or more.",
+)
+
+# %% [markdown] tags=["objectives"]
+# - turn a model of a player's games into the chance of a big night;
+# - read a hierarchical {term}`Poisson` and {term}`negative binomial` model in Stan;
+# - test a model by asking it to replay the season;
+# - recognise when a {term}`prior`, and not the data, is giving the answer.
+
+# %%
+is_the_posts = results.is_reference and name == post["big_night"]["player"]
+playoff_high = observed.playoff_highs["pts"].get(star)
+
+# %% [markdown]
+# ## A night that should not happen
+#
+# This chapter follows a post in the *Binomial Basketball* newsletter {cite:p}`binomialbasketball`,
+# which began from a fine observation. Its author fitted the textbook model for counts and simulated
+# {{ post.draws | num }} games for each player. {{ post.big_night.player }} never passed
+# {{ post.largest_poisson_draw[post.big_night.player] }} in any of them, yet in real life he had
+# scored {{ post.big_night.points }}. When a model cannot produce what has already happened, the
+# model needs work.
+#
+# We fit the post's two models as it specified them, and then put its own test to both.
+# {% if is_the_posts %}The post names no season, but {{ season }} fits its figures. That regular
+# season{% else %}Our subject is {{ name }}. In {{ season }}{% endif %} he averaged
+# {{ average | num(1) }} points in {{ games | plural("game") }}, with a high of {{ best }}{% if big_nights %},
+# and reached {{ big }} in {{ big_nights }} of them{% endif %}.
+# {% if not big_nights %}Counting would put his chance of {{ big }} at zero, which nobody believes.
+# {% else %}A count of rare nights is a shaky guide to their chance.
+# {% endif %}A model lets the ordinary nights say something about the extraordinary ones.
+
+# %% [markdown]
+# ## One number a player: the Poisson
+#
+# Suppose that points arrive one at a time, independently, at a rate that never changes. Then player
+# $p$'s score in game $g$ has a Poisson distribution, which his mean $\mu_p$ fixes completely:
+#
+# $$
+# \begin{aligned}
+# y_{pg} &\sim \operatorname{Poisson}(\mu_p) \\
+# \mu_p &\sim \mathcal{N}(\theta, \sigma^2), \quad \mu_p > 0.
+# \end{aligned}
+# $$
+#
+# The second line makes this a {term}`hierarchical model`: the players' means come from one league,
+# whose centre $\theta$ and spread $\sigma$ are learned along with them. Here it is in Stan
+# {cite:p}`carpenter2017`.
+
+# %%
+charts.stan_program("poisson.stan")
+
+# %% [markdown]
+# The post's program visits every game in a loop. A Poisson {term}`likelihood` depends only on each
+# player's games and total, so the last line reaches the same {term}`posterior` with far less work.
+#
+# Stan returns {term}`draws <draw>` of each $\mu_p$. Averaging the Poisson distribution over them
+# gives the {term}`posterior predictive`, the chance of every score in a future game, and a big night
+# is the sum of its tail.
+
+# %% tags=["show"]
+night = results.counts("pts", "poisson").pmf.loc[star]  # the chance of 0, 1, 2, ... points
+tail = night.loc[big:].sum()
+
+# %% [markdown]
+# The chance of {{ big }} or more is {{ odds(tail) }}.{% if tail < 1 / 820 %} He could play ten seasons
+# of 82 games and expect no such night.{% endif %} The model has no room to say otherwise, because a
+# Poisson's variance must equal its mean.{% if games > 1 %} For {{ name }} that would be about
+# {{ average | num(1) }}, and the variance of his real games was {{ variance | num(1) }}.{% endif %}
+
+# %% [markdown]
+# ## The largest draw is not a limit
+#
+# "Never in {{ post.draws | num }} simulations" sounds like "impossible", but it describes the
+# simulation as much as the player. The largest of $n$ nights is at most $y$ only if all of them are,
+# which has probability $\Pr(\text{one night} \le y)^n$. So we can work out what a run would show
+# without running it.
+
+# %% tags=["show"]
+runs = [post["draws"] // 10, post["draws"], post["draws"] * 10, post["draws"] * 100]
+largest = pd.DataFrame([largest_of(night, n) for n in runs], index=runs)
+never = (1 - tail) ** post["draws"]  # the chance that a run has no big night
+
+# %%
+charts.figure(
+    charts.intervals(
+        largest.assign(run=[f"{n:,} nights" for n in runs]),
+        "run",
+        "median",
+        "low",
+        "high",
+        x_title="Highest score in the run",
+        model="poisson",
+        x_format="d",
+    ),
+    title="The longer the simulation, the higher its “limit”",
+    alt=f"The typical highest score rises from {largest['median'].iloc[0]} to {largest['median'].iloc[-1]} as the run grows a thousandfold.",
+    note=f"{name}, {season}, Poisson model. Medians and 95% ranges over runs.",
+)
+usual = largest.loc[post["draws"]]
+
+# %% [markdown]
+# A run of {{ post.draws | num }} tops out anywhere from {{ usual.low }} to {{ usual.high }}, depending
+# on the random seed, and its chance of containing no {{ big }} is {{ never | chance }}.
+# {% if is_the_posts %}The post's {{ post.largest_poisson_draw[name] }} is
+# {{ "just such a result" if usual.low <= post.largest_poisson_draw[name] <= usual.high else "outside that range" }}.
+# {% endif %}The tail probability carries the same warning as the post's maximum and does not depend on
+# a seed, so it is what we report.
+
+# %% [markdown]
+# ## Two numbers a player: the negative binomial
+#
+# Real rates do change. One night brings a weak defender and overtime, the next foul trouble and a
+# blowout. Let each game draw its own rate from a gamma distribution around $\mu_p$, and the score
+# has a negative binomial distribution {cite:p}`cameron2013`, with
+#
+# $$
+# \operatorname{Var}(y_{pg}) = \mu_p + \frac{\mu_p^2}{\phi_p}.
+# $$
+#
+# The new parameter $\phi_p$ is a *precision*: the larger it is, the steadier the player, and as it
+# grows without limit the Poisson returns. Move the slider to see what {term}`dispersion` does to a
+# big night while the average stays put.
+
+# %%
+ratios = np.arange(1, 10.5, 0.5)
+scores = np.arange(int(1.6 * big) + 1)
+phis = level / np.maximum(ratios - 1, 1e-6)
+shapes = pd.DataFrame(negative_binomial(scores, level, phis[:, None]), ratios, scores)
+tails = 1 - shapes.loc[:, : big - 1].sum(axis=1)
+captions = pd.DataFrame(
+    {
+        "ratio": ratios,
+        "text": [
+            f"{big} or more: {odds(p)}|s.d. {np.sqrt(level * ratio):.1f}, "
+            + (f"φ = {prose.sig(phi)}" if ratio > 1 else "the Poisson")
+            for ratio, phi, p in zip(ratios, phis, tails, strict=True)
+        ],
+    }
+)
+slider = alt.param(
+    name="ratio",
+    value=3,
+    bind=alt.binding_range(min=1, max=ratios[-1], step=0.5, name="Variance ÷ mean "),
+)
+chosen = alt.datum.ratio == slider
+bars = (
+    alt.Chart(shapes.stack().round(6).rename_axis(["ratio", "x"]).reset_index(name="p"))
+    .transform_filter(chosen)
+    .transform_calculate(end="datum.x + 1")
+    .mark_rect()
+    .encode(
+        x=alt.X(
+            "x:Q", title="Points in a game", scale=alt.Scale(domain=[0, len(scores)], nice=False)
+        ),
+        x2="end:Q",
+        y=alt.Y(
+            "p:Q",
+            title="Chance",
+            axis=alt.Axis(format="~%"),
+            scale=alt.Scale(domain=[0, 1.2 * shapes.max(axis=None)]),
+        ),
+        y2=alt.datum(0),
+        color=alt.condition(
+            alt.datum.x >= big, alt.value(charts.ACCENT), alt.value(charts.NEUTRAL)
+        ),
+    )
+)
+caption = (
+    alt.Chart(captions)
+    .transform_filter(chosen)
+    .mark_text(align="right", baseline="top", fontSize=13, fontWeight="bold", lineBreak="|")
+    .encode(x=alt.value("width"), y=alt.value(2), text="text:N")
+)
+edge = alt.Chart(pd.DataFrame({"x": [big]})).mark_rule(color=charts.ACCENT, strokeDash=[4, 3])
+charts.figure(
+    alt.layer(
+        bars, edge.encode(x="x:Q", y=alt.value(45), y2=alt.value("height")), caption, height=250
+    ).add_params(slider),
+    title=f"With the average fixed, dispersion moves the chance of {big} from {odds(tails.iloc[0])} to {odds(tails.iloc[-1])}",
+    alt=f"The distribution of a night's score, with a slider that widens it and a readout of the chance of {big} or more.",
+    note=f"A negative binomial whose mean is known to be {level:.1f}. The dashed line marks {big}.",
+)
+
+# %% [markdown]
+# The tail is so sensitive that the whole question becomes where the slider belongs. The post lets
+# each player's games decide, starting from the prior $\phi_p \sim \operatorname{Gamma}(2, 2)$. The
+# book calls this model {term}`classic`.
+
+# %%
+charts.stan_program("classic.stan")
+phi = classic.summary.at[star, "phi"]
+
+# %% [markdown]
+# As before, the last lines sum the games, this time through each player's histogram. The fit gives
+# {{ name }} a precision near {{ phi | sig }}, and his chance of {{ big }} becomes
+# {{ odds(chance.classic) }}. That is the post's cure: room for big nights. Whether it is the right
+# amount of room is a separate question.
+
+# %% [markdown] when="playoff_high is not None"
+# ## A game that the fit never saw
+
+# %%
+playoff_date = observed.playoff_highs.at[star, "date"]
+on_date = (
+    ""
+    if pd.isna(playoff_date)
+    else f" on {pd.Timestamp(playoff_date).day} {pd.Timestamp(playoff_date):%B %Y}"
+)
+unseen = pd.Series(
+    {model: fit.chance_of_at_least(star, int(playoff_high)) for model, fit in fits.items()}
+)
+in_82 = 1 - (1 - unseen) ** 82
+
+# %% [markdown]
+# The fits read the regular season only, so the playoffs are a fair test.
+# {{ name | possessive }} best there was {{ playoff_high | plural("point") }}{{ on_date }}{% if is_the_posts and playoff_high == post.big_night.points %},
+# in the game that won the Finals. It is evidently the night that the post had in mind, since he never
+# scored as many in the regular season{% endif %}.
+
+# %%
+charts.table(
+    pd.DataFrame({"In a given game": unseen, "At least once in 82": in_82})
+    .rename(MODEL_NAMES)
+    .rename_axis("Model"),
+    {"In a given game": odds, "At least once in 82": prose.chance},
+    title=f"The chance of {prose.num(playoff_high)} or more, from the regular season alone",
+)
+
+# %% [markdown]
+# We picked this game because it was his best, so the second column is the fairer one: it asks for
+# such a night at any time in a season's worth of games.
+# {% if in_82.poisson < 0.05 and in_82.classic >= 0.05 %}Even so the Poisson is caught out, and the
+# negative binomial is not.{% elif in_82.min() >= 0.05 %}By that standard it surprises none of the
+# models.{% endif %} But a single big night can only ever reward the model with the fattest tail. To
+# catch a tail that is too fat, we need the ordinary nights as well.
+
+# %% [markdown]
+# ## Ask the model to replay the season
+#
+# A *posterior predictive check* {cite:p}`gelman2013` has the fitted model replay the season many
+# times, and asks whether the real one would stand out among the replays. We care about scatter, so we
+# compare the standard deviation of a player's games.
+
+# %%
+FEWEST_GAMES = 5
+checked = [each for each in subjects.ranked if record.at[each, "games"] >= FEWEST_GAMES]
+if star not in checked:
+    raise NotEnoughData(
+        f"This check needs {FEWEST_GAMES} games from {name}, who has played {games}."
+    )
+poisson_means, means, extras = (
+    poisson.draws("mean"),
+    classic.draws("mean"),
+    classic.draws("inconsistency"),
+)
+precisions = means**2 / extras
+
+
+# %% tags=["show"]
+def replayed_sd(player_id):
+    """The s.d. of his games in one replayed season for each posterior draw."""
+    mu, phi = means[player_id], precisions[player_id]
+    size = (int(record.at[player_id, "games"]), len(mu))
+    return rng.negative_binomial(phi, phi / (phi + mu), size).std(axis=0, ddof=1)
+
+
+# %%
+def replayed_poisson_sd(player_id):
+    size = (int(record.at[player_id, "games"]), len(poisson_means))
+    return rng.poisson(poisson_means[player_id], size).std(axis=0, ddof=1)
+
+
+real_sd = np.sqrt(record["variance"])
+replays = pd.DataFrame(
+    [
+        (names[each], model, real_sd[each], *np.quantile(replay(each), [0.5, 0.025, 0.975]))
+        for each in checked
+        for model, replay in [("poisson", replayed_poisson_sd), ("classic", replayed_sd)]
+    ],
+    columns=["player", "model", "real", "sd", "low", "high"],
+)
+too_narrow = (replays["high"] < replays["real"]).groupby(replays["model"]).sum()
+too_wide = (replays["low"] > replays["real"]).groupby(replays["model"]).sum()
+real = replays.assign(
+    model="observed", sd=replays["real"], low=replays["real"], high=replays["real"]
+)
+rows = pd.concat([replays[::2], real[::2], replays[1::2]])
+his_replays = replays.set_index("model").iloc[:2]
+charts.figure(
+    charts.intervals(
+        rows, "player", "sd", "low", "high", by="model", x_title="S.d. of a season’s games (points)"
+    ),
+    title=f"Of {prose.plural(len(checked), 'scorer')}, the Poisson is too narrow for {too_narrow['poisson'] or 'none'} "
+    f"and the classic model too wide for {too_wide['classic'] or 'none'}",
+    alt="For each scorer, the real standard deviation of his games beside the range that each model's replays give.",
+    note=f"{season}. Medians and 95% ranges of {len(means)} replayed seasons; the grey dot is the real one.",
+)
+
+# %% [markdown]
+# {{ name | possessive }} games had a standard deviation of {{ real_sd[star] | num(1) }} points. The
+# Poisson's replays give {{ his_replays.low.poisson | span(his_replays.high.poisson) }}, and the classic
+# model's {{ his_replays.low.classic | span(his_replays.high.classic) }}.
+#
+# Beating the Poisson on this test is no sign of streakiness. Points come in twos and threes, and that
+# alone makes the variance about twice the mean, even for a player whose rate never changes
+# (the first exercise shows why).
+#
+# A second check adds up everyone's tail, and counts the big nights.
+
+
+# %%
+def about(count):
+    return "under 0.1" if count < 0.1 else prose.num(count, 1 if count < 10 else 0)
+
+
+played = record["games"]
+marks = sorted({round(big * share) for share in (0.6, 0.8, 1)})
+counted = pd.DataFrame(
+    {"Real": [nights.loc[:, mark:].to_numpy().sum() for mark in marks]}
+    | {
+        MODEL_NAMES[model]: [
+            fit.pmf.loc[:, mark:].sum(axis=1) @ played[fit.pmf.index] for mark in marks
+        ]
+        for model, fit in fits.items()
+    },
+    index=pd.Index([f"{mark}+" for mark in marks], name="Points"),
+)
+charts.table(
+    counted,
+    dict.fromkeys(MODEL_NAMES.values(), about),
+    title=f"Big nights among all {prose.plural(played.sum(), 'game')} played in {season}: real and expected",
+)
+top = counted.iloc[-1]
+too_many = top.Classic > 2 * top.Real + 5
+
+# %% [markdown]
+# There {{ "was" if top.Real == 1 else "were" }} {{ top.Real | plural("night") }} of {{ big }} or more.
+# The Poisson expects {{ about(top.Poisson) }} and the classic model {{ about(top.Classic) }}.
+# {% if too_many %}So the cure overshoots, and on the very games to which it was fitted.{% endif %}
+# The last column is the {term}`tuned` model, which [a later chapter](better-counts.md) builds.
+# These checks reuse the fitted games, so passing them is the least that a model should do;
+# [the sterner test](trust.md) uses games that it has not seen.
+
+# %% [markdown]
+# ## Where the fat tail comes from
+#
+# The variance formula can be run backwards. Given a player's average $m$ and variance $v$, the
+# precision that matches them is $m^2 / (v - m)$. We can set that beside the prior.
+
+# %%
+if games < FEWEST_GAMES or variance <= average:
+    raise NotEnoughData(
+        f"{prose.possessive(name)} games are too few, or too alike, to suggest a precision of their own."
+    )
+
+# %% tags=["show"]
+matching = average**2 / (variance - average)
+prior_above = (1 + 2 * matching) * np.exp(-2 * matching)  # the tail of a Gamma(2, 2)
+
+# %%
+grid = np.geomspace(0.05, max(60, 3 * matching), 160)
+his = nights.loc[star][lambda counts: counts > 0]
+log_likelihood = np.log(negative_binomial(his.index, average, grid[:, None])) @ his.to_numpy()
+log_prior = 2 * np.log(grid) - 2 * grid  # Per unit of log phi, as the axis is.
+curves = pd.DataFrame(
+    {
+        "His games": log_likelihood,
+        "The prior": log_prior,
+        "classic": log_prior + log_likelihood,
+    },
+    index=pd.Index(grid, name="phi"),
+)
+curves = (
+    np.exp(curves - curves.max()).reset_index().melt("phi", var_name="curve", value_name="height")
+)
+prior_rules = matching > 1.3 * phi
+charts.figure(
+    charts.lines(
+        curves,
+        "phi",
+        "height",
+        by="curve",
+        x_title="Precision φ (larger is steadier)",
+        y_title="Relative plausibility",
+        log_x=True,
+    ),
+    title=f"His games suggest a precision near {prose.sig(matching)}; "
+    + (
+        f"the prior drags it to {prose.sig(phi)}"
+        if prior_rules
+        else f"with the prior it is {prose.sig(phi)}"
+    ),
+    alt="Three curves over the precision: the prior, the likelihood of his games, and the classic posterior that combines them.",
+    note=f"{name}, {season}, with his mean held at his average. “Classic” is the posterior. Each curve is scaled to a peak of 1.",
+)
+
+# %% [markdown]
+# A Gamma(2, 2) has mean 1, which describes a player whose standard deviation exceeds his average. The
+# chance that it gives to a precision of {{ matching | sig }} or more is {{ odds(prior_above) }}.
+# {% if prior_rules %}The posterior is a compromise between the two curves, so the model makes him
+# streakier than his games do. The lesson is general: a prior that looks mild
+# can be a strong claim, and the way to find out is to translate it into points.
+# {% else %}For {{ name }} the prior adds little width. The trouble comes with a steady high
+# scorer, whose games call for a precision that the prior all but forbids.{% endif %}
+
+# %% [markdown]
+# ## Players with few games
+#
+# Most leaderboards drop anyone below some number of games. A hierarchical model needs no such rule,
+# as the post points out. Each estimate is a compromise between the player's own average and the
+# league's, and the fewer his games, the more the league counts. This is {term}`pooling`.
+
+# %%
+if not classic.pooled:
+    raise NotEnoughData(
+        f"With {prose.plural(len(record), 'player')} there is no league to learn from, so nothing is "
+        "pooled here: each estimate rests on the player's own games and a fixed, wide prior."
+    )
+pull = classic.summary.assign(player=names, average=record["mean"])
+pull["moved"] = pull["mean"] - pull["average"]
+fewer = pull["games"] <= pull["games"].quantile(0.1)
+more = pull["games"] >= pull["games"].median()
+moved_few, moved_many = (pull.loc[group, "moved"].abs().mean() for group in (fewer, more))
+example = pull.loc[pull.loc[fewer, "moved"].abs().idxmax()]
+charts.figure(
+    charts.scatter(
+        pull,
+        "games",
+        "moved",
+        label="player",
+        highlight=[example.player],
+        model="classic",
+        x_title="Games played",
+        y_title="Estimate less raw average (points)",
+    )
+    + charts.rule(y=0),
+    title=f"Estimates move by {moved_few:.1f} points for the players with fewest games, and {moved_many:.1f} for the busier half",
+    alt="Each player's classic estimate less his raw average, against his games played.",
+    note=f"{season}, classic model, {len(pull):,} players. The title gives average distances; “fewest” is {prose.plural(pull.loc[fewer, 'games'].max(), 'game')} or under.",
+)
+
+# %% [markdown]
+# {{ example.player }} averaged {{ example.average | num(1) }} in {{ example.games | plural("game") }}.
+# The model puts his true mean at {{ example["mean"] | interval(example.mean_low, example.mean_high) }},
+# with a 95% {term}`credible interval` that says how little is known. He stays in the table, and the
+# interval does the work of the minimum-games rule.
+#
+# Two details deserve care. Everyone is pulled towards the same centre, here
+# $\theta$ = {{ classic.hyper["mean"].theta | num(1) }}, although a player who rarely gets on the floor
+# is seldom an average scorer. And the program keeps $\mu_p$ positive without rescaling the normal for
+# the part that was cut off, so $\theta$ and $\sigma$ are not quite the parameters that they appear to
+# be. Pooling the logarithm of the mean, among players with like minutes, avoids both.
+
+# %% [markdown]
+# ## Why not quasi-Poisson?
+#
+# The post also tried a quasi-Poisson model, and found it slower and worse. There is a reason to
+# expect trouble. Quasi-Poisson {cite:p}`wedderburn1974` assumes only that the variance is $k$ times
+# the mean, and widens the standard errors to match. In effect it raises the Poisson's probabilities to
+# the power $1/k$. Do the results still add up to 1?
+
+# %% tags=["show"]
+y = np.arange(150.0)
+probability = np.exp(-level) * level**y / factorial(y)
+totals = {k: (probability ** (1 / k)).sum() for k in (1, 2, 3)}
+
+# %% [markdown]
+# They add up to {{ totals[1] | num(1) }} when $k = 1$, but to {{ totals[2] | num(1) }} when $k = 2$
+# and {{ totals[3] | num(1) }} when $k = 3$. This is no probability distribution, so it is no
+# likelihood: it gives no chance of {{ big }}, and a sampler left to choose $k$ is rewarded simply for
+# raising it.
+#
+# The idea behind it is sound, though. Put $\phi_p = \mu_p / (k - 1)$ in the negative binomial and the
+# variance is exactly $k \mu_p$, with proper probabilities. That is the model behind the slider above.
+
+# %% [markdown] tags=["summary"]
+# - The chance of a big night depends on dispersion. For {{ name }} and {{ big }} points it is
+#   {{ odds(chance.poisson) }} under the Poisson, {{ odds(chance.classic) }} under the classic negative
+#   binomial and {{ odds(chance.tuned) }} under the tuned model.
+# - Report a tail probability. The largest simulated night grows with the simulation.
+# - Check a repair as hard as the fault. A tail can be too fat as well as too thin, and a Gamma(2, 2)
+#   prior on the precision fattens it for steady high scorers.
+# - Pooling replaces a minimum-games rule with a wider interval.
+#
+# Next, [the post's rankings](consistency-rankings.md) put the dispersion itself on show.
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# **Twos and threes (pencil).** A perfectly steady player makes independent Poisson numbers of free
+# throws, twos and threes, with means 5, 7 and 2. Find the mean and the variance of his points. Would a
+# Poisson model of points call him streaky?
+
+# %% tags=["solution"]
+worth, made = np.array([1, 2, 3]), np.array([5, 7, 2])
+simulated = rng.poisson(made, (100_000, 3)) @ worth
+
+# %% [markdown] tags=["solution"]
+# Multiplying a count by $c$ multiplies its mean by $c$ and its variance by $c^2$. So the mean is
+# $5 + 14 + 6$ = {{ (worth * made).sum() }} and the variance is $5 + 28 + 18$ =
+# {{ (worth ** 2 * made).sum() }}; a simulation gives {{ simulated.mean() | num(1) }} and
+# {{ simulated.var() | num(1) }}. A Poisson would find twice the variance that it allows, in a player
+# whose rates never change.
+
+# %% [markdown] tags=["exercise"]
+# **How long a wait? (pencil).** If a night has chance $q$, how many games give an even chance of seeing
+# at least one? Apply your formula to {{ name | possessive }} chance of {{ big }} under each model.
+
+# %% tags=["solution"]
+wait = np.log(0.5) / np.log1p(-pd.Series(chance).clip(1e-12, 1 - 1e-12))
+charts.table(
+    pd.DataFrame({"Games": wait, "Seasons of 82": wait / 82})
+    .rename(MODEL_NAMES)
+    .rename_axis("Model"),
+    {"Games": prose.sig, "Seasons of 82": prose.sig},
+)
+
+# %% [markdown] tags=["solution"]
+# Solve $(1 - q)^n = 1/2$ to get $n = \log(1/2) / \log(1 - q)$, which is close to $0.69 / q$ for a rare
+# night. This treats $q$ as known and the games as independent.
+
+# %% [markdown] tags=["exercise"]
+# **Another prior (code).** Hold {{ name | possessive }} mean at `level`, and compute the posterior of
+# $\phi$ on a grid under a Gamma(2, 0.1) prior, whose mean is 20. What is his chance of {{ big }} now?
+# His games are in `nights.loc[star]`, and `negative_binomial(values, mean, phi)` gives probabilities.
+
+# %% tags=["solution"]
+candidates = np.geomspace(0.02, 500, 400)
+seen = nights.loc[star][lambda counts: counts > 0]
+support = np.log(negative_binomial(seen.index, level, candidates[:, None])) @ seen.to_numpy()
+tail_at = 1 - negative_binomial(np.arange(big), level, candidates[:, None]).sum(axis=1)
+
+
+def chance_under(rate):
+    # The grid is even in log phi, which adds one to the power of phi in the gamma density.
+    log_weight = support + 2 * np.log(candidates) - rate * candidates
+    return np.average(tail_at, weights=np.exp(log_weight - log_weight.max()))
+
+
+# %% [markdown] tags=["solution"]
+# The chance is {{ odds(chance_under(0.1)) }}, against {{ odds(chance_under(2)) }} on the same grid
+# with the post's prior. The games are the same in both, so the whole difference is the prior's. Rather
+# than guess at a better one, we could learn it from the other players, as we did for the means.
+
+# %% [markdown] tags=["exercise"]
+# **A check of your own (open).** Choose another feature of a season that a model should reproduce,
+# such as quiet nights, odd scores or streaks, and test the three models on it. What could no model in
+# this chapter ever get right?
+
+# %% tags=["solution"]
+small = np.arange(5)
+shares = {"Real": nights.reindex(columns=small, fill_value=0).sum() / record["games"].sum()} | {
+    MODEL_NAMES[model]: np.average(fit.pmf[small], axis=0, weights=fit.summary["games"])
+    for model, fit in fits.items()
+}
+shares = pd.DataFrame(shares, index=small).rename_axis("Points")
+charts.table(
+    shares,
+    dict.fromkeys(shares, lambda share: prose.pct(share, 1)),
+    title="The share of all games with each low score",
+)
+
+# %% [markdown] tags=["solution"]
+# One choice is the lowest scores. Exactly one point was scored in {{ shares.Real[1] | pct(1) }} of
+# games and exactly two in {{ shares.Real[2] | pct(1) }}; the classic model expects
+# {{ shares.Classic[1] | pct(1) }} and {{ shares.Classic[2] | pct(1) }}. Its curve is smooth, and knows
+# nothing of what a basket is worth. As for streaks, the Poisson and the negative binomial see a season
+# as a bag of games in no order, so they can say nothing about form.

@@ -1,0 +1,715 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+import hoopbook
+from hoopbook import charts, prose
+from hoopbook.counts.scoring import STAR_POINTS, pit_histogram, scoreboard, tail_counts
+from hoopbook.errors import NotEnoughData
+from hoopbook.evaluation import scoreboards
+from hoopbook.nights import MODEL_NAMES
+from hoopbook.paths import SCOREBOARD_RESULTS
+from hoopbook.rapm.scoreboard import accuracy, on_court_calibration, simulated_calibration
+from hoopbook.season import STATS
+
+results = hoopbook.open_results(results_folder)
+rng = np.random.default_rng(0)
+
+# %% [markdown]
+# # Can you trust these error bars?
+
+# %%
+NAMES = MODEL_NAMES | {
+    "post": "Post’s recipe",
+    "bootstrap": "Bootstrap",
+    "home": "Home court only",
+    "minutes": "Minutes prior",
+}
+SLACK = 0.03  # Coverage this near its promise counts as kept.
+
+count_tests = [f"counts/holdout-{model}" for model in MODEL_NAMES]
+has_counts = all(map(results.has, count_tests))
+has_holdout, has_replays = results.has("rapm/holdout"), results.has("rapm/coverage")
+checks = []  # Test, model, promised, delivered, standard error.
+
+
+def binomial_se(share, n):
+    return np.sqrt(share * (1 - share) / n)
+
+
+if has_counts:
+    count_bundles = [results.stored(name) for name in count_tests]
+    board = scoreboard(count_bundles).set_index("model").loc[list(MODEL_NAMES)]
+    pit = pit_histogram(count_bundles).loc[lambda table: table["model"].isin(MODEL_NAMES)]
+    scored = pit[pit["model"] == "tuned"].groupby("group")["games"].sum()
+    for test, column, group in [
+        ("Later nights", "coverage", "all"),
+        ("Stars’ later nights", "coverage_stars", "stars"),
+    ]:
+        if scored[group] >= 1:
+            checks += [
+                (test, model, 0.8, board.at[model, column], binomial_se(0.8, scored[group]))
+                for model in ("classic", "tuned")
+            ]
+if has_holdout:
+    holdout = results.stored("rapm/holdout")
+    on_court = on_court_calibration([holdout])
+    on_court_95 = on_court[on_court["level"] == 0.95].set_index(["model", "group"])
+    for model in ("classic", "tuned"):
+        row = on_court_95.loc[model, "all"]
+        checks.append(
+            ("Later plus-minus", model, 0.95, row.coverage, binomial_se(0.95, row.players))
+        )
+if has_replays:
+    replays = results.stored("rapm/coverage")
+    simulated = simulated_calibration([replays])
+    simulated_95 = (
+        simulated[simulated["level"] == 0.95].set_index(["model", "target", "group"]).sort_index()
+    )
+    for test, group in [("Simulated ratings", "all"), ("Simulated stars", "stars")]:
+        checks += [
+            (test, model, 0.95, *simulated_95.loc[(model, "player", group), ["coverage", "se"]])
+            for model in ("classic", "tuned")
+        ]
+
+checks = pd.DataFrame(checks, columns=["test", "model", "promised", "delivered", "se"])
+checks["gap"] = checks["delivered"] - checks["promised"]
+checks["missed"] = checks["gap"].abs() > np.maximum(SLACK, 2 * checks["se"])
+ours = checks[checks["model"] == "tuned"].set_index("test")
+kept = (~checks["missed"]).groupby(checks["model"]).sum()
+if ours.empty or ours["se"].min() > SLACK:
+    headline = "These games are too few to say."
+else:
+    headline = (
+        "Yes, on these tests."
+        if not ours["missed"].any()
+        else "Mostly."
+        if ours["missed"].mean() < 0.5
+        else "Only in part."
+    )
+
+# %% [markdown] tags=["answer"]
+# **{{ headline }}**
+# {% if has_counts %}Our 80% ranges for a night's points held
+# {{ board.coverage.tuned | pct }} of unseen games.
+# {% endif %}{% if has_holdout %}Our 95% ranges for a player's later plus-minus held
+# {{ ours.delivered["Later plus-minus"] | pct }} of players.
+# {% endif %}{% if has_replays %}In simulation, our 95% intervals for RAPM held
+# {{ ours.delivered["Simulated ratings"] | pct }} of true ratings, {{ "but only" if ours.missed["Simulated stars"] and ours.gap["Simulated stars"] < 0 else "and" }}
+# {{ ours.delivered["Simulated stars"] | pct }} of the very best.
+# {% endif %}{% if not ours | length %}This edition has no test of its own, so the evidence is
+# [the same models' record on NBA seasons](#the-record-over-several-seasons).{% endif %}
+
+# %% when="len(checks) > 0"
+seasons_here = "; ".join(
+    f"{words}: {results.label(half)}"
+    for words, half, tested in [
+        ("Nights", "counts", has_counts),
+        ("RAPM", "rapm", has_holdout or has_replays),
+    ]
+    if tested
+)
+gaps = checks.assign(
+    low=checks["gap"] - 2 * checks["se"],
+    high=(checks["gap"] + 2 * checks["se"]).clip(upper=1 - checks["promised"]),
+)
+gaps[["gap", "low", "high"]] *= 100
+charts.figure(
+    charts.intervals(
+        gaps,
+        "test",
+        "gap",
+        "low",
+        "high",
+        by="model",
+        reference=0,
+        x_title="Held less promised (% points)",
+        x_format="+.0f",
+    ),
+    title=f"The tuned intervals pass {kept['tuned']} of {prose.plural(len(ours), 'test')}, and the classic ones {kept['classic']}",
+    alt="For each test, how far each model's coverage was from its promise. Zero is honest, left is overconfident and right is too cautious.",
+    note=f"{seasons_here}. Left of zero is overconfident; right is too cautious. Bars are two standard errors. "
+    f"A test is passed within {100 * SLACK:.0f} points, or within its bar.",
+)
+
+# %% [markdown] tags=["objectives"]
+# - test an interval by its {term}`coverage`, and read a {term}`calibration` plot;
+# - compare two models on {term}`held-out` games, with a {term}`standard error` on the difference;
+# - explain why intervals that are right on average can fail for stars;
+# - say what a {term}`bootstrap` measures, and what it leaves out.
+
+# %%
+TARGETS = {
+    ("player", "all"): "Ratings",
+    ("player", "stars"): "Ratings of stars",
+    ("player", "low minutes"): "Ratings, low minutes",
+    ("difference", "all"): "Differences",
+    ("lineup", "all"): "Line-ups",
+    ("rank", "all"): "Ranks",
+    ("rank", "stars"): "Ranks of stars",
+    ("rank", "low minutes"): "Ranks, low minutes",
+}
+
+
+def with_error(value, error):
+    if error > 0:
+        return prose.plus_minus(value, error, sign=True)
+    return prose.signed(value, 2) if abs(value) > 0 else None
+
+
+def standing(gain, error):
+    """Words that complete "A is ... B"."""
+    if not abs(gain) > 2 * error:
+        return "not clearly different from"
+    return "clearly ahead of" if gain > 0 else "clearly behind"
+
+
+def count_table(rows, title):
+    table = pd.DataFrame(
+        {
+            "Gain on classic": list(map(with_error, rows["gain"], rows["gain_se"])),
+            "Log score": rows["log_score"],
+            "80% held": rows["coverage"],
+            "For stars": rows["coverage_stars"],
+        }
+    )
+    formats = {"Log score": 3, "80% held": prose.pct, "For stars": prose.pct}
+    charts.table(table.rename(NAMES).rename_axis("Model"), formats, title, highlight=["Tuned"])
+
+
+def accuracy_table(rows, title):
+    rows = rows.loc[["home", "classic", "minutes", "tuned"]]
+    table = pd.DataFrame(
+        {
+            "Error": rows["rmse"],
+            "Skill ratio": [
+                prose.plus_minus(ratio, se) if se > 1e-6 else prose.num(ratio)
+                for ratio, se in zip(rows["skill_ratio"], rows["skill_se"], strict=True)
+            ],
+            "Gain on minutes": list(map(with_error, rows["gain"], rows["gain_se"])),
+        }
+    )
+    charts.table(table.rename(NAMES).rename_axis("Model"), {"Error": 2}, title, highlight=["Tuned"])
+
+
+def named(rows):
+    """The post's recipe takes the post's colour."""
+    return rows.assign(model=rows["model"].replace({"post": "published", "bootstrap": "Bootstrap"}))
+
+
+def calibration_plot(rows, x, y):
+    return charts.calibration(
+        rows, x, y, by="model", x_title="Promised", y_title="Held", x_domain=(0, 1), y_domain=(0, 1)
+    )
+
+
+# %% [markdown]
+# ## An interval is a promise
+#
+# An 80% interval promises to hold the result four times in five. If it holds fewer, the model is
+# overconfident; if more, it is vaguer than it need be. Keeping the promise is not enough, since "the
+# same as any other player" can be perfectly calibrated and tell you nothing. So we ask two things of a
+# forecast: that it be calibrated, and then that it be as sharp as possible {cite:p}`gneiting2007`.
+#
+# The test is the same throughout. We fit each model on the games before the date of the season's middle
+# game, and score it on the rest. Earlier seasons may inform a {term}`prior`, but no scored game reaches
+# the fit.
+
+# %% [markdown] needs=["counts/holdout-poisson", "counts/holdout-classic", "counts/holdout-tuned"]
+# ## Forecasts of a night
+#
+# For each later game, find the percentile of the forecast at which the real score fell: its
+# {term}`PIT`. A score is a whole number and covers a range of percentiles, so we spread the game evenly
+# over that range {cite:p}`czado2009`. An 80% interval holds the games between the 10th and the 90th.
+
+
+# %% tags=["show"]
+def coverage(bins, level):
+    """The share of games whose percentile fell in the middle `level` of their forecast."""
+    middle = ((bins["low"] + bins["high"]) / 2 - 0.5).abs() < level / 2
+    return bins.loc[middle, "share"].sum()
+
+
+# %%
+GROUPS = {"all": "All players", "stars": f"Stars ({STAR_POINTS}+ a game in the first half)"}
+curves = pd.DataFrame(
+    [
+        (group, model, level, coverage(bins, level))
+        for (group, model), bins in pit.groupby(["group", "model"], sort=False)
+        for level in np.arange(1, 10) / 10
+        if scored[group] >= 1
+    ],
+    columns=["group", "model", "promised", "held"],
+)
+worst = (curves["held"] - curves["promised"]).abs().groupby(curves["model"]).max()
+
+
+charts.figure(
+    {
+        GROUPS[group]: calibration_plot(rows, "promised", "held")
+        for group, rows in curves.groupby("group")
+    },
+    title=f"The {prose.possessive(worst.idxmin().replace('poisson', 'Poisson') + ' model')} intervals stay nearest their promise, within {100 * worst.min():.0f} points",
+    alt="The share of later games inside each model's intervals, against the share promised. An honest model follows the diagonal.",
+    note=f"Points, {results.label('counts')}: {scored['all']:,.0f} later games by players seen in both halves, {scored['stars']:,.0f} of them by stars. Below the diagonal is overconfident.",
+)
+
+# %% [markdown]
+# At 80%, the {term}`Poisson` holds {{ board.coverage.poisson | pct }} of games and the {term}`classic`
+# negative binomial {{ board.coverage.classic | pct }}.
+# {% if scored.stars >= 1 %}For stars the classic figure is {{ board.coverage_stars.classic | pct }}, and the
+# tuned {{ board.coverage_stars.tuned | pct }}.{% if board.coverage_stars.classic > board.coverage.classic + 0.05 %}
+# An average over the league can hide a group for which a model is far too vague.{% endif %}{% endif %}
+#
+# The {term}`log score` rewards calibration and sharpness together. Both models forecast the same games,
+# so we take the difference game by game, and the luck that they share cancels. Its standard error treats
+# each player as one observation, since a misjudged player is misjudged every night.
+
+# %%
+count_table(
+    board,
+    f"Points in the second half of {results.label('counts')}. Higher is better; ± is one standard error",
+)
+gain, gain_se = board.loc["tuned", ["gain", "gain_se"]]
+
+# %% [markdown]
+# The tuned model is {{ standing(gain, gain_se) }} the classic one. On a typical night it gave the real
+# score {{ np.exp(gain) | num(2) }} times the probability.
+#
+# Neither test looks hard at the far tail, where the big nights are, so we count those separately.
+
+# %%
+tails = tail_counts(count_bundles).loc[lambda table: table["model"].isin(MODEL_NAMES)]
+tails = tails.pivot_table("expected", "at_least", "model")[list(MODEL_NAMES)].assign(
+    observed=tails[tails["model"] == "tuned"].set_index("at_least")["observed"]
+)
+# Forty points, or the highest score that enough games reached to be worth counting.
+mark = min(40, tails.index[tails["observed"] >= min(20, tails["observed"].max() / 4)].max())
+at_mark = tails.loc[mark]
+drawn = tails.loc[mark // 2 : tails.index[tails["observed"] > 0].max(), ["observed", *MODEL_NAMES]]
+drawn = (
+    drawn.reset_index().melt("at_least", var_name="model", value_name="games").query("games >= 0.5")
+)
+charts.figure(
+    charts.lines(
+        drawn,
+        "at_least",
+        "games",
+        by="model",
+        x_title="Points",
+        y_title="Games with at least that many",
+        log_y=True,
+        x_format="d",
+        y_format=",~r",
+    ),
+    title=f"Nights of {mark} or more: {at_mark.observed:,.0f} happened; the classic model expected {at_mark.classic:,.0f} and the tuned {at_mark.tuned:,.0f}",
+    alt="The number of later games at or above each score, as observed and as each model expected, on a logarithmic scale.",
+    note=f"The second half of {results.label('counts')}. The scale is logarithmic.",
+)
+
+# %% [markdown]
+# Chance alone moves a count of {{ at_mark.observed | num }} by about {{ np.sqrt(at_mark.observed) | num }},
+# and by more when a few players supply most of it. A forecast made at mid-season also cannot know who is
+# about to be handed the ball.
+
+# %% [markdown] needs=["rapm/holdout"]
+# ## Forecasts from RAPM
+#
+# Nobody ever observes a player's true rating, so we test what the ratings imply. First, accuracy: given
+# who was on the floor in each later game, and for how many possessions, predict the final margin. Most of
+# a margin is luck, so all the errors look alike. The {term}`skill ratio` magnifies the part that can be
+# won: knowing only who is at home scores 0, and classic {term}`RAPM` scores 1.
+
+# %%
+skill = accuracy([holdout])
+accuracy_table(
+    skill,
+    f"Root mean squared error, in points, of {holdout['games_scored']:,} later margins in {results.label('rapm')}; ± is one standard error",
+)
+tuned_skill = skill.loc["tuned"]
+
+# %% [markdown]
+# {% if tuned_skill.skill_ratio == tuned_skill.skill_ratio %}The rival to beat is the minutes prior,
+# which knows only that coaches give better players more minutes. On this season the tuned model is
+# {{ standing(tuned_skill.gain, tuned_skill.gain_se) }} it, taking "clearly" to mean two standard errors.
+# One season is a blunt test, which is why [several are pooled below](#the-record-over-several-seasons).
+# {% else %}On these games classic RAPM does no better than home court alone, so the ratio has no meaning,
+# and only the errors can be compared.{% endif %}
+#
+# Second, the intervals. Each player's team has some {term}`net rating` while he is on the floor in the
+# second half. The model gives a {term}`predictive interval` for it, from its doubt about everyone he
+# played with and against, plus the luck of those possessions. "Post's recipe" is the narrower version
+# that the original analysis [appears to have used](published.md).
+
+# %%
+held = on_court_95["coverage"]
+everyone = on_court[
+    (on_court["group"] == "all") & on_court["model"].isin(["post", "classic", "tuned"])
+]
+charts.figure(
+    calibration_plot(named(everyone), "level", "coverage"),
+    title=f"95% intervals for later plus-minus held {prose.pct(held['tuned', 'all'])} of players; by the post’s recipe, {prose.pct(held['post', 'all'])}",
+    alt="The share of players whose later on-court net rating fell inside each model's intervals, against the share promised.",
+    note=f"{results.label('rapm')}, {on_court_95.at[('tuned', 'all'), 'players']:,} players. “The post” is its recipe as we infer it.",
+)
+
+# %% [markdown]
+# This test uses real games, but it is a lenient one. Much of each interval is the luck of the
+# possessions, so a model could misjudge its doubt about the players and still pass. To test that doubt
+# alone, we need a league in which the truth is known.
+
+# %% [markdown] when="'rapm' in results.halves" needs=["rapm/coverage"]
+# ## When the truth is known
+#
+# So we make one. Keep the season's line-ups, give every player an invented rating, and replay each
+# possession for 0, 1, 2 or 3 points. Then refit everything, penalties included, and count the intervals
+# that hold the invented truth. The truth is built to be awkward: it is what the tuned prior expects of
+# the player, plus a part of his own with heavier tails than any of the models assumes.
+
+# %%
+rows = pd.DataFrame(
+    [
+        (words, model, *simulated_95.loc[(model, *key), ["coverage", "se"]])
+        for key, words in TARGETS.items()
+        for model in ("post", "classic", "tuned")
+    ],
+    columns=["target", "model", "coverage", "se"],
+)
+rows = rows.assign(
+    low=(rows["coverage"] - 2 * rows["se"]).clip(0),
+    high=(rows["coverage"] + 2 * rows["se"]).clip(upper=1),
+)
+covered = rows.pivot_table("coverage", "target", "model")
+widths = simulated_95["width"].xs(("player", "all"), level=["target", "group"])
+charts.figure(
+    charts.intervals(
+        named(rows),
+        "target",
+        "coverage",
+        "low",
+        "high",
+        by="model",
+        reference=0.95,
+        x_title="95% intervals that held the truth",
+        x_format=".0%",
+    ),
+    title=f"Tuned intervals held {prose.pct(covered.tuned['Ratings'])} of true ratings, and {prose.pct(covered.tuned['Ratings of stars'])} of the stars’",
+    alt="Coverage of 95% intervals in simulated seasons, for ratings, differences, line-ups and ranks, under the post's recipe, classic and tuned RAPM.",
+    note=f"{replays['seasons']} simulated seasons on the line-ups of {results.label('rapm')}; bars are two standard errors. "
+    "Stars are the truly best twentieth, and low minutes the least-used third.",
+)
+
+# %% [markdown]
+# Over all players, the post's recipe holds {{ covered.post.Ratings | pct }} and the classic fit
+# {{ covered.classic.Ratings | pct }}, with intervals {{ widths.classic | num(1) }} points wide on average.
+# The tuned ones are {{ widths.tuned | num(1) }} wide. For the least-used players they hold
+# {{ covered.tuned["Ratings, low minutes"] | pct }}, against the classic {{ covered.classic["Ratings, low minutes"] | pct }}.
+# The classic prior takes a player whom it has hardly seen to be average, and pays for that here to the
+# extent that the tuned prior is right to think otherwise.
+#
+# Stars are the hard case for any model that uses {term}`shrinkage`. It pulls every estimate towards the
+# ordinary, which is right on average and wrong for those who really are extraordinary. Pick out the
+# players whose *true* ratings are highest, and you have picked those whom the prior underrates.
+# The second exercise shows that even a perfect model behaves this way, and why that is no reason to
+# mark up the players at the top of a leaderboard.
+
+# %% [markdown] when="has_replays"
+# ## Why not just bootstrap?
+#
+# A common way to put error bars on RAPM is to resample the games, refit, and see how much each rating
+# moves {cite:p}`efron1979`. Here is that standard deviation beside the {term}`posterior` one.
+
+# %%
+errors = replays["bootstrap"]
+if errors is None:
+    raise NotEnoughData("These possessions come from too few identified games to resample.")
+errors = errors[errors["possessions"] > 0]
+thirds = errors["possessions"].rank(method="first", pct=True)
+ratio = errors["bootstrap_sd"] / errors["posterior_sd"]
+ratio_low, ratio_high = ratio[thirds <= 1 / 3].median(), ratio[thirds > 2 / 3].median()
+both = errors.rename(columns={"posterior_sd": "classic", "bootstrap_sd": "Bootstrap"}).melt(
+    "possessions", var_name="method", value_name="sd"
+)
+charts.figure(
+    charts.scatter(
+        both,
+        "possessions",
+        "sd",
+        by="method",
+        x_title="Possessions played",
+        y_title="S.d. of net rating (points per 100)",
+    ),
+    title="The bootstrap is surest about the players it has seen least"
+    if errors["bootstrap_sd"][thirds <= 1 / 3].median()
+    < errors["bootstrap_sd"][thirds > 2 / 3].median()
+    else f"For the least-used players, the bootstrap’s errors are {prose.pct(ratio_low)} of the posterior’s",
+    alt="Each player's bootstrap and posterior standard deviation against his possessions.",
+    note=f"Classic RAPM, {results.label('rapm')}. Two dots a player.",
+)
+by_bootstrap = simulated_95.loc[("bootstrap", "player")]
+
+# %% [markdown]
+# For the most-used third of players, the bootstrap's error is {{ ratio_high | pct }} of the posterior's,
+# and for the least-used third {{ ratio_low | pct }}. The two answer different questions. The bootstrap asks
+# how much the *estimate* would move on other games, and a player who hardly played is shrunk to about zero
+# in every resample. The posterior asks how far the *truth* may be from the estimate, and about him it
+# knows next to nothing.
+#
+# In {{ by_bootstrap.seasons["all"] | plural("simulated season") }}, 95% intervals from the bootstrap held
+# {{ by_bootstrap.coverage["all"] | pct }} of true ratings, and {{ by_bootstrap.coverage["low minutes"] | pct }}
+# for the least-used players. The posterior intervals around the same classic estimates held
+# {{ covered.classic.Ratings | pct }} and {{ covered.classic["Ratings, low minutes"] | pct }}.
+
+# %% [markdown] when="results.simulated"
+# ## This league's own truth
+#
+# This edition's league is itself simulated, by a program that shares nothing with the models. So for once
+# we can set the book's own estimates beside the right answers.
+
+# %%
+panels, truth_rows = {}, []
+
+
+def against_truth(heading, truth, estimates, columns, unit):
+    """Record each model's coverage, and draw the tuned one."""
+    for model, table in estimates.items():
+        rows = table[columns].set_axis(["estimate", "low", "high"], axis=1).assign(truth=truth)
+        inside = rows["truth"].between(rows["low"], rows["high"]).mean()
+        error = np.sqrt(((rows["estimate"] - rows["truth"]) ** 2).mean())
+        truth_rows.append(
+            (f"{heading}, {model}", inside, error, rows["estimate"].corr(rows["truth"]))
+        )
+    ends = pd.DataFrame({"at": [truth.min(), truth.max()]}).assign(same=lambda table: table["at"])
+    axes = {"x_title": f"True {unit}", "y_title": "Estimate"}
+    panels[heading] = charts.scatter(
+        rows, "truth", "estimate", "low", "high", model="tuned", **axes
+    ) + charts.lines(ends, "at", "same", **axes)
+
+
+if results.has("counts/pts-tuned"):
+    fits = {model: results.counts("pts", model).summary for model in ("classic", "tuned")}
+    against_truth(
+        "Scoring",
+        results.truth("counts")["mean_points"],
+        fits,
+        ["mean", "mean_low", "mean_high"],
+        "points a game",
+    )
+    volatility = {
+        model: table["inconsistency"].rank().corr(results.truth("counts")["volatility"].rank())
+        for model, table in fits.items()
+    }
+if results.has("rapm/tuned"):
+    fits = {model: results.rapm(model).table for model in ("classic", "tuned")}
+    against_truth(
+        "RAPM", results.truth("rapm")["net"], fits, ["net", "net_low", "net_high"], "net rating"
+    )
+truths = pd.DataFrame(truth_rows, columns=["Estimate", "95% held", "Typical error", "Correlation"])
+charts.figure(
+    panels,
+    title="The tuned 95% intervals hold "
+    + prose.names(
+        f"{prose.pct(share)} of true {'averages' if heading == 'Scoring' else 'ratings'}"
+        for heading, share in zip(panels, truths["95% held"][1::2], strict=True)
+    ),
+    alt="Each player's tuned estimate and interval against his true value, with the line on which they would be equal.",
+    note="Simulated players. An interval holds the truth if it crosses the line.",
+)
+charts.table(
+    truths,
+    {"95% held": prose.pct, "Typical error": 2, "Correlation": 2},
+    "Both models against the truth. The error is a root mean square",
+)
+
+# %% [markdown] when="results.simulated and results.has('counts/pts-tuned')"
+# Each simulated player also has a true streakiness: how much his share of the shots varies from night to
+# night. Its rank correlation with the tuned {term}`inconsistency` is {{ volatility.tuned | num(2) }}, and
+# with the post's measure {{ volatility.classic | num(2) }}.
+
+# %% [markdown]
+# ## The record over several seasons
+
+# %%
+if not SCOREBOARD_RESULTS.is_dir():
+    raise NotEnoughData("This copy of the book has no stored scoreboard.")
+stored = hoopbook.open_results(SCOREBOARD_RESULTS)
+record, record_seasons = scoreboards(stored), stored.manifest["seasons"]
+pooled_over = prose.plural(len(record_seasons), "NBA season")
+
+# %% [markdown]
+# A single season can flatter a model. The project therefore keeps a scoreboard of the same tests on
+# {{ record_seasons | names }}, which `hoopbook evaluate` recomputes. **This section is the same in every
+# edition**, and always describes those real NBA seasons.
+
+# %% when="'counts' in record"
+all_counts = record["counts"].set_index(["stat", "split", "model"]).sort_index()
+points = all_counts.loc["pts", "halves"].loc[list(MODEL_NAMES)]
+alternate = all_counts.loc["pts", "odd-even"].loc["tuned"]
+count_table(points, f"Points in {points.at['tuned', 'games']:,} later games, over {pooled_over}")
+others = (
+    record["counts"]
+    .query("stat != 'pts' and split == 'halves' and model == 'tuned'")
+    .set_index("stat")
+)
+behind = [STATS[stat] for stat in others.index[others["gain"] < 0]]
+
+# %% [markdown] when="'counts' in record"
+# Pooled, the tuned model is {{ standing(points.gain.tuned, points.gain_se.tuned) }} the classic one. These
+# games held {{ points.observed_40.tuned | num }} nights of 40 or more; it expected
+# {{ points.expected_40.tuned | num }}, the classic model {{ points.expected_40.classic | num }} and the
+# Poisson {{ points.expected_40.poisson | num }}. Fitted on each player's odd games and scored on his even
+# ones, which removes any drift through the season, it expected {{ alternate.expected_40 | num }} and saw
+# {{ alternate.observed_40 | num }}.{% if others | length %} Of the {{ others | length }} other stats, its log
+# score is below the classic model's in {{ (behind | names) if behind else "none" }}.{% endif %}
+
+# %% when="'rapm' in record"
+pooled_skill = record["rapm"].set_index("model")
+accuracy_table(
+    pooled_skill,
+    f"Root mean squared error of {pooled_skill.at['tuned', 'games']:,} later margins, over {pooled_over}",
+)
+pooled_on_court = (
+    record["on_court"].query("level == 0.95 and model == 'tuned'").set_index("group")["coverage"]
+)
+
+# %% [markdown] when="'rapm' in record"
+# Tuned RAPM is {{ standing(pooled_skill.gain.tuned, pooled_skill.gain_se.tuned) }} the minutes prior. Its 95%
+# intervals for later plus-minus held {{ pooled_on_court["all"] | pct }} of players:
+# {{ pooled_on_court.stars | pct }} of those it rated highest, and {{ pooled_on_court["low minutes"] | pct }}
+# of the least used.
+
+# %% when="'counts' in record or 'rapm' in record"
+RIVALS = {
+    "counts_by_season": ("Points: tuned over classic", "Gain in log score a game"),
+    "rapm_by_season": ("RAPM: tuned over the minutes prior", "Gain in skill ratio"),
+}
+by_season = {
+    key: record[key]
+    .query("model == 'tuned'")
+    .loc[lambda rows: rows.get("split", pd.Series("halves", rows.index)) == "halves"]
+    for key in RIVALS
+    if key in record
+}
+gains = pd.concat(by_season)["gain"]
+charts.figure(
+    {
+        RIVALS[key][0]: charts.intervals(
+            rows.eval("low = gain - 2 * gain_se").eval("high = gain + 2 * gain_se"),
+            "season",
+            "gain",
+            "low",
+            "high",
+            model="tuned",
+            reference=0,
+            x_title=RIVALS[key][1],
+        )
+        for key, rows in by_season.items()
+    },
+    title=f"The tuned models come out ahead in {(gains > 0).sum()} of {prose.plural(len(gains), 'comparison')}",
+    alt="The tuned models' gain over their rivals in each season of the stored scoreboard, with intervals.",
+    note="Second halves of NBA seasons. Bars are two standard errors.",
+)
+
+# %% when="'simulated' in record"
+long_run = record["simulated"].query("level == 0.95")
+long_run_seasons = long_run["seasons"].groupby(long_run["model"]).max()
+long_run = long_run.pivot_table("coverage", ["target", "group"], "model").loc[list(TARGETS)]
+long_run = (
+    long_run.set_axis(pd.Index(TARGETS.values(), name="95% intervals for"))
+    .filter(["tuned", "classic", "post", "bootstrap"])
+    .rename(columns=NAMES)
+)
+charts.table(
+    long_run,
+    dict.fromkeys(long_run, prose.pct),
+    f"Coverage in {long_run_seasons['tuned']} simulated seasons on those line-ups"
+    + (
+        f" ({long_run_seasons['bootstrap']} for the bootstrap)"
+        if "bootstrap" in long_run_seasons
+        else ""
+    ),
+)
+
+# %% [markdown]
+# ## What these tests do not show
+#
+# The simulations assume that players add up and stay the same all season, as the models do, and their
+# truth is centred on the tuned prior, which favours that model. They show that the arithmetic is honest,
+# and not that basketball obeys it. The held-out games are real, but they come from the same season and
+# mostly the same teams: they say little about a player in a new role next year.
+#
+# Nor is this a comparison with metrics such as EPM or DARKO. We cannot run those under the same test, so
+# we claim nothing about them.
+
+# %% [markdown] tags=["summary"]
+# - An interval is tested by counting what it holds, on games that the fit never saw or against a known truth.
+# {% if ours | length %}- In this edition the tuned intervals pass {{ kept.tuned }} of {{ ours | length | plural("test") }}{% if ours.missed.any() %}.
+#   They miss on {{ ours.index[ours.missed].str.lower().to_list() | names }}{% endif %}.
+# {% endif %}- Compare models on the same games, and give the difference a standard error.
+# - Shrinkage keeps its promise over the league, and not for the truly exceptional.
+# - A bootstrap of a shrunken estimate measures its stability, and not its distance from the truth.
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# **How many cases? (pencil).** A model's 95% intervals hold 92 of 100 independent results. Is that
+# evidence against it? How many results would you need for a coverage of 92% to be two standard errors
+# from the promise?
+
+# %% tags=["solution"]
+se_of_100 = binomial_se(0.95, 100)
+needed = 0.95 * 0.05 / (0.03 / 2) ** 2
+
+# %% [markdown] tags=["solution"]
+# The standard error is $\sqrt{0.95 \times 0.05 / 100}$, or {{ (100 * se_of_100) | num(1) }} points, so 92 is
+# only {{ (0.03 / se_of_100) | num(1) }} of them short. It takes about {{ needed | sig }} results, and more if
+# they are team-mates, whose errors go together.
+
+# %% [markdown] tags=["exercise"]
+# **A perfect model and its stars (code).** Draw true ratings from $\mathcal{N}(0, 1)$ and observe each with
+# $\mathcal{N}(0, 2)$ noise. The exact posterior has mean $y / 3$ and variance $2/3$. Find the coverage of
+# its 95% intervals for everyone, for the top twentieth by true rating, and for the top twentieth by
+# estimate.
+
+# %% tags=["solution"]
+true = rng.normal(size=200_000)
+estimate = (true + rng.normal(scale=np.sqrt(2), size=len(true))) / 3
+inside = np.abs(true - estimate) < 1.96 * np.sqrt(2 / 3)
+truly_best, seemingly_best = (inside[by > np.quantile(by, 0.95)].mean() for by in (true, estimate))
+
+# %% [markdown] tags=["solution"]
+# The intervals hold {{ inside.mean() | pct }} overall, {{ truly_best | pct }} for the truly best and
+# {{ seemingly_best | pct }} for those who look best. A correct posterior keeps its promise for any group
+# chosen from the data, such as the top of a leaderboard. It makes none for a group chosen by the truth.
+
+# %% [markdown] tags=["exercise"]
+# **Gaming the test (open).** Invent a forecaster whose 80% intervals hold exactly 80% of results, and which
+# is useless. What would expose it? Show that your answer works on simulated players.
+
+# %% tags=["solution"]
+ability = rng.normal(10, 6, 100_000)
+result = rng.normal(ability, 5)
+forecasters = {"Knows each player": (ability, 5), "Knows only the league": (10, np.hypot(6, 5))}
+exposed = pd.DataFrame(
+    [
+        (
+            who,
+            (np.abs(ndtr((result - mean) / sd) - 0.5) < 0.4).mean(),
+            np.mean(-(((result - mean) / sd) ** 2) / 2 - np.log(sd * np.sqrt(2 * np.pi))),
+        )
+        for who, (mean, sd) in forecasters.items()
+    ],
+    columns=["Forecaster", "80% held", "Log score"],
+)
+charts.table(exposed, {"80% held": prose.pct, "Log score": 2})
+
+# %% [markdown] tags=["solution"]
+# One answer gives every player the league's distribution. Its coverage is perfect, but the log score
+# exposes it, and so would its coverage among high scorers alone. That is why this chapter reports both.
