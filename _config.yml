@@ -32,4 +32,5 @@ sphinx:
     myst_dmath_double_inline: true
     myst_heading_anchors: 3
     myst_update_mathjax: false
+    smartquotes_action: q # Dashes stay as typed, as in --games.
     suppress_warnings: [misc.highlighting_failure, myst.domains]

@@ -157,7 +157,7 @@ def scatter(
         layers.insert(0, bars.encode(y=alt.Y("low:Q", **vertical), y2="high:Q"))
     if len(highlight):
         marked = base.properties(data=spaced_labels(rows, highlight))
-        style = leaning(7) | {"dy": alt.ExprRef("datum.dy"), "fontWeight": "bold"}
+        style: dict[str, Any] = leaning(7) | {"dy": alt.ExprRef("datum.dy"), "fontWeight": "bold"}
         halo = marked.mark_text(stroke=PAPER, strokeWidth=3, strokeOpacity=0.8, **style)
         words = {"text": "label:N", "color": alt.value(INK)}
         names = halo.encode(**words) + marked.mark_text(**style).encode(**words)
