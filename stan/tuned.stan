@@ -1,48 +1,49 @@
 // A double Poisson with pooled dispersion, and lumps for counts that come in twos:
-//   log p(y) = base(y) + lump(y) + tilt * y - precision * (y log y - y) - log(normaliser).
+//   log p(y) = base(y) + lump(y) + tilt * y + precision * (y - y log y) - log(normaliser).
 // With precision 1 and no lumps it is the Poisson. The variance is near mean / precision.
 data {
-  int<lower=1> P;               // players
-  vector<lower=1>[P] games;     // games played
-  matrix[P, 2] sums;            // y and y - y log y, summed over those games
-  int<lower=0, upper=1> pool;   // 0 if there are too few players to pool
-  int<lower=1> J;
-  matrix[P, J] role;            // a constant, and terms in minutes a game
-  real centre;                  // a typical log mean
+  int<lower=1> P;                 // players
+  vector<lower=1>[P] games;       // games played
+  matrix[P, 2] sums;              // y and y - y log y, summed over those games
+  int<lower=0, upper=1> pool;     // 0 if there are too few players to pool
+  int<lower=1> R, V;
+  matrix[P, R] role;              // a polynomial in log minutes a game
+  matrix[P, V] volume;            // a polynomial in the log of his rough average
+  vector[P] anchor, lean;         // these rescale `level` for the sampler, and change no result
 
-  int<lower=1> K;               // values of y that the normaliser sums over
-  matrix[2, K] values;          // y and y - y log y at each
-  vector[K] base;               // log(y^y exp(-y) / y!) at each
-  int<lower=0> L;               // lumps
-  matrix[K, L] lump_at;         // 1 where a lump applies to a value
+  int<lower=1> K;                 // values of y that the normaliser sums over
+  matrix[2, K] values;            // y and y - y log y at each
+  vector[K] base;                 // log(y^y exp(-y) / y!) at each
+  int<lower=0> L;                 // lumps
+  matrix[K, L] lump_at;           // 1 where a lump applies to a value
   vector<lower=0>[L] lump_games;  // the league's games on each lump
 }
 parameters {
-  vector[J] beta;               // what role says about the log mean
-  real<lower=0> sigma;          // spread of log means within a role
-  vector[3] trend;              // typical log width: a quadratic in the level
-  real<lower=0> tau;            // spread of players about that trend
-  vector[L] lump;               // log of how much commoner a value is than its neighbours imply
-  vector[P] level;              // close to a player's log mean
-  vector[P] z;                  // his distance from the trend, in units of tau
+  vector[R] beta;                 // what role says about the level
+  real<lower=0> sigma;            // spread of levels within a role
+  vector[V] trend;                // what volume says about the log width
+  real tau;                       // its size is the spread of players about that trend
+  vector[L] lump;                 // log of how much commoner a value is than a smooth curve says
+  // A player's level is close to the log of his mean.
+  vector<offset=anchor + lean .* (role * beta), multiplier=exp(lean * log(sigma))>[P] level;
+  vector[P] z;                    // his distance from the trend, in units of tau
 }
 model {
-  beta ~ normal(0, 2);
+  beta ~ normal(0, 3);
   sigma ~ normal(0, 1);
-  trend ~ normal(0, [0.5, 0.2, 0.1]');
+  trend ~ normal(0, 0.5);
   tau ~ normal(0, 0.2);
   lump ~ normal(0, 1);
-  level ~ normal(role * beta + centre, pool ? sigma : 2);
+  level ~ normal(role * beta, pool ? sigma : 2);
   z ~ std_normal();
 
-  vector[P] x = level - centre;
-  vector[P] log_width = trend[1] + x .* (trend[2] + trend[3] * x) + (pool ? tau : 0.2) * z;
+  vector[P] log_width = volume * trend + (pool ? abs(tau) : 0.2) * z;
   vector[P] precision = exp(-2 * log_width);
   // This tilt holds the mean near exp(level), whatever the precision.
   vector[P] tilt = level - (1 - precision) .* log(exp(level) + 0.4);
 
   matrix[P, 2] natural = tilt * [1, 0] + precision * [0, 1];
-  vector[K] weight = exp(base + lump_at * lump);
+  vector[P] normaliser = exp(natural * values) * exp(base + lump_at * lump);
   target += sum(natural .* sums) + dot_product(lump_games, lump)
-            - dot_product(games, log(exp(natural * values) * weight));
+            - dot_product(games, log(normaliser));
 }

@@ -1,7 +1,7 @@
 """The prior that stan/pooled.stan and stan/tuned.stan share.
 
-A player's level (log mean) is pooled with others in his role. His dispersion is pooled around a
-quadratic trend in the level.
+A player's level (log mean) is pooled with those of players who get similar minutes. His dispersion
+is pooled with those of players who have a similar volume.
 """
 
 from typing import NamedTuple
@@ -9,74 +9,96 @@ from typing import NamedTuple
 import numpy as np
 
 from hoopbook.counts.fit import thin
-from hoopbook.counts.sampling import Guess, Sample
+from hoopbook.counts.sampling import Guess, Problem, Sample
 from hoopbook.counts.tallies import Tally
+
+PLAYERS_PER_TERM = 25
+UNPOOLED_SIGMA = 2  # As in the Stan programs.
 
 
 class RoughLevels(NamedTuple):
-    """Moment estimates of the players' levels, shrunk toward what their roles imply."""
+    """Moment estimates of the levels, shrunk toward `role @ beta` by the share `lean`."""
 
     level: np.ndarray
-    scale: np.ndarray
-    centre: float
+    lean: np.ndarray
+    role: np.ndarray
     beta: np.ndarray
     sigma: float
 
 
 def rough_levels(tally: Tally, exposure: np.ndarray) -> RoughLevels:
-    raw = np.log((tally.total + 0.5) / exposure)
-    noise = tally.dispersion / (tally.total + 0.5)
-    centre = float(np.average(raw, weights=tally.games))
-    root = 1 / np.sqrt(noise + 0.1)
-    beta = np.linalg.lstsq(tally.role * root[:, None], (raw - centre) * root)[0]
-    expected = tally.role @ beta + centre
-    spread = max(np.average((raw - expected) ** 2 - noise, weights=root**4), 0.01)
-    spread = spread if tally.pool else 4
-    level = expected + (raw - expected) * spread / (spread + noise)
-    scale = 1 / np.sqrt(1 / spread + exposure * np.exp(level) / tally.dispersion)
-    return RoughLevels(level, scale, centre, beta, np.sqrt(spread))
+    minutes = tally.rows.groupby("player_id")["minutes"].mean().reindex(tally.players)
+    log_minutes = np.log(minutes.fillna(minutes.median()).fillna(0).to_numpy() + 2)
+    raw, noise = np.log((tally.total + 0.5) / exposure), tally.dispersion / (tally.total + 0.5)
+    weight = 1 / (noise + 0.1)
+    role = _polynomial(log_minutes, weight, terms=3)
+    beta = np.average(role * raw[:, None], axis=0, weights=weight)
+    surprise = raw - role @ beta
+    variance = max(np.average(surprise**2 - noise, weights=weight**2), 0.01)
+    variance = variance if tally.pool else UNPOOLED_SIGMA**2
+    level = raw - surprise * noise / (variance + noise)
+    lean = 1 / (1 + variance * exposure * np.exp(level) / tally.dispersion)
+    return RoughLevels(level, lean, role, beta, np.sqrt(variance))
 
 
-def hierarchy_data(tally: Tally, rough: RoughLevels) -> dict:
-    players, columns = tally.role.shape
-    return {
-        "P": players,
-        "pool": int(tally.pool),
-        "J": columns,
-        "role": tally.role,
-        "centre": rough.centre,
-    }
+def hierarchical_problem(
+    program: str,
+    tally: Tally,
+    rough: RoughLevels,
+    log_dispersion: float,
+    information: np.ndarray,
+    tau_prior_sd: float,
+) -> Problem:
+    """The data and guesses that the two programs have in common.
 
-
-def hierarchy_guesses(
-    tally: Tally, rough: RoughLevels, typical: float, information: np.ndarray, prior_sd: float
-) -> tuple[dict[str, Guess], dict[str, Guess]]:
-    """Guesses for the hyperparameters and the players.
-
-    `typical` is the league's log dispersion, `information` the precision with which a player's
-    own games measure his, and `prior_sd` the scale of the prior on tau.
+    `log_dispersion` is the league's, and `information` is the precision with which a player's
+    own games measure his.
     """
-    players, tau = len(tally.players), prior_sd / 2
-    powers = np.vander(rough.level - rough.centre, 3, increasing=True)
-    trend_scale = 1.5 / np.sqrt(information @ powers**2 + [1, 4, 16] / np.square(2 * prior_sd))
-    tau_scale = 2 / np.sqrt(information.sum() * tau**2 + 6) if tally.pool else 1
-    hyper = {
-        "beta": Guess(rough.beta, 1.2 * rough.sigma / np.sqrt(players)),
-        "sigma": Guess(rough.sigma, 1 / np.sqrt(players) if tally.pool else 1, positive=True),
-        "trend": Guess([typical, 0, 0], trend_scale),
-        "tau": Guess(tau, tau_scale, positive=True),
+    volume = _polynomial(rough.level, information + 1, terms=4)
+    lean = tally.pool * rough.lean
+    data = {
+        "P": len(tally.players),
+        "pool": int(tally.pool),
+        "R": rough.role.shape[1],
+        "V": volume.shape[1],
+        "role": rough.role,
+        "volume": volume,
+        "anchor": rough.level - lean * (rough.role @ rough.beta),
+        "lean": lean,
     }
-    z = Guess(np.zeros(players), 1 / np.sqrt(1 + information * tau**2))
-    return hyper, {"level": Guess(rough.level, rough.scale), "z": z}
+    tau = tau_prior_sd * max(1 - 1 / tally.dispersion, 0.15)
+    evidence = 1 - rough.lean
+    beta_scale = 1.3 / np.sqrt(evidence @ rough.role**2 / rough.sigma**2 + 0.2)
+    sigma_scale = 1.2 / np.sqrt(2 * tally.pool * evidence @ evidence + 1)
+    # Wider than the scales given the players, since these must drag all the players along.
+    trend_scale = 2.2 / np.sqrt(information.sum() + 1 / tau_prior_sd**2)
+    hyper = {
+        "beta": Guess(rough.beta, beta_scale),
+        "sigma": Guess(min(rough.sigma, 1), sigma_scale, positive=True),
+        "trend": Guess(log_dispersion * np.eye(volume.shape[1])[0], trend_scale),
+        "tau": Guess(tau, trend_scale if tally.pool else tau_prior_sd, folded=True),
+    }
+    players = {
+        "level": Guess(rough.level, np.sqrt(rough.lean) * rough.sigma ** (1 - lean)),
+        "z": Guess(np.zeros(len(lean)), 1 / np.sqrt(1 + information * tau**2)),
+    }
+    return Problem(program, data, hyper, players)
 
 
-def dispersion_draws(
-    tally: Tally, sample: Sample, prior_sd: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(draw, player) levels, log dispersions, and log dispersions typical of those levels."""
+def player_draws(sample: Sample, tau_prior_sd: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(draw, player) levels, log dispersions, and the log dispersions typical of their volumes."""
+    typical = thin(sample.hyper["trend"]) @ sample.problem.data["volume"].T
+    tau = thin(sample.hyper["tau"]) if sample.problem.data["pool"] else tau_prior_sd
+    return thin(sample.players["level"]), typical + tau * thin(sample.players["z"]), typical
 
-    level, trend = thin(sample.players["level"]), thin(sample.hyper["trend"])
-    x = level - sample.problem.data["centre"]
-    typical = trend[:, [0]] + x * (trend[:, [1]] + trend[:, [2]] * x)
-    tau = thin(sample.hyper["tau"]) if tally.pool else prior_sd
-    return level, typical + tau * thin(sample.players["z"]), typical
+
+def _polynomial(x: np.ndarray, weight: np.ndarray, terms: int) -> np.ndarray:
+    """Orthonormal polynomials in x, the first constant, and no more than the players can bear.
+
+    They are flat below the lowest 2% of the weight, where there is too little to learn from.
+    """
+    x = x.clip(*np.quantile(x, [0.02, 1], weights=weight, method="inverted_cdf"))
+    terms = min(terms, 1 + len(x) // PLAYERS_PER_TERM, len(np.unique(x)))
+    root = np.sqrt(weight / weight.sum())[:, None]
+    basis, triangle = np.linalg.qr(root * np.vander(x, terms, increasing=True))
+    return basis * np.sign(np.diag(triangle)) / root

@@ -59,7 +59,7 @@ def score_model(
     pose, finish = MODELS[model]
     draws = sample(pose(tally), seed)
     forecasts = {model: finish(tally, draws).pmf}
-    if model == "tuned":
+    if (stat, model) == ("pts", "tuned"):
         forecasts = tuned.earlier_steps(tally, draws) | forecasts
     return score(tally, forecasts, unseen, season, split) | {"diagnostics": draws.diagnostics}
 

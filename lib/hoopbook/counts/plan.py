@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from hoopbook.counts.form import SHOT_COLUMNS
 from hoopbook.counts.models import fit_model, score_model
 from hoopbook.counts.observed import count_games
 from hoopbook.counts.skill import is_odd_game, measure_skill
@@ -67,7 +68,8 @@ def _arguments(season: Season, stat: str, model: str, seed: int) -> dict:
         columns += ["minutes"]
     arguments = {"stat": stat, "model": model, "seed": seed}
     if model == "tuned":
-        previous = _columns(season.previous and season.previous.games, columns)
+        previous = _columns(season.previous and season.previous.games, ["player_id", stat])
+        columns += SHOT_COLUMNS.get(stat, {})
         return arguments | {"games": _columns(season.games, columns), "previous": previous}
     return arguments | {"games": _columns(season.games, columns)}
 

@@ -5,12 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from hoopbook.counts.fit import Fit, negative_binomial_pmf
-from hoopbook.counts.hierarchy import (
-    dispersion_draws,
-    hierarchy_data,
-    hierarchy_guesses,
-    rough_levels,
-)
+from hoopbook.counts.hierarchy import hierarchical_problem, player_draws, rough_levels
 from hoopbook.counts.sampling import Problem, Sample
 from hoopbook.counts.tallies import Tally, gamma_terms
 
@@ -23,18 +18,21 @@ def pooled_problem(tally: Tally, per_game: np.ndarray | None = None) -> Problem:
     per_game = np.ones(len(tally.rows)) if per_game is None else per_game
     exposure = np.bincount(tally.players.get_indexer(tally.rows["player_id"]), per_game)
     rough = rough_levels(tally, exposure)
-    player, term, weight = gamma_terms(tally, per_game)
-    data = hierarchy_data(tally, rough) | {"exposure": exposure, "total": tally.total}
-    data |= {"C": len(term), "player": player, "term": term, "weight": weight}
     excess = max(tally.dispersion - 1, 0.1)
     information = tally.games / 2 * (excess / (1 + excess)) ** 2
     information *= tally.total / (tally.total + tally.games * excess)
-    guesses = hierarchy_guesses(tally, rough, np.log(excess), information, TAU_PRIOR_SD)
-    return Problem("pooled", data, *guesses)
+    problem = hierarchical_problem(
+        "pooled", tally, rough, np.log(excess), information, TAU_PRIOR_SD
+    )
+    player, term, weight = gamma_terms(tally, per_game)
+    problem.data.update(
+        exposure=exposure, total=tally.total, C=len(term), player=player, term=term, weight=weight
+    )
+    return problem
 
 
 def pooled_fit(tally: Tally, sample: Sample) -> Fit:
-    level, log_excess, typical = dispersion_draws(tally, sample, TAU_PRIOR_SD)
+    level, log_excess, typical = player_draws(sample, TAU_PRIOR_SD)
     mean, excess = np.exp(level), np.exp(log_excess)
     yardstick = 1 + np.exp(typical) if tally.pool else 1
     pmf = negative_binomial_pmf(mean, excess, len(tally.values))

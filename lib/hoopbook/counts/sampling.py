@@ -25,11 +25,11 @@ class Effort(NamedTuple):
     learn_metric: bool
 
 
-# The first attempt trusts the guessed scales, so its warm-up only has to find a step size.
+# The first attempts trust the guessed scales, so their warm-up only has to find a step size.
 EFFORTS = (
-    Effort(warmup=60, draws=600, acceptance=0.8, learn_metric=False),
-    Effort(warmup=300, draws=1000, acceptance=0.9, learn_metric=True),
-    Effort(warmup=600, draws=2000, acceptance=0.98, learn_metric=True),
+    Effort(warmup=60, draws=750, acceptance=0.72, learn_metric=False),
+    Effort(warmup=100, draws=1600, acceptance=0.8, learn_metric=False),
+    Effort(warmup=500, draws=2000, acceptance=0.95, learn_metric=True),
     Effort(warmup=1000, draws=4000, acceptance=0.998, learn_metric=True),
 )
 
@@ -37,12 +37,14 @@ EFFORTS = (
 class Guess(NamedTuple):
     """Roughly where a parameter's posterior is and how wide: a start, with no say in the answer.
 
-    For a `positive` parameter the `scale` is that of its logarithm.
+    For a `positive` parameter the `scale` is that of its logarithm. A `folded` one enters the
+    model only by its size, which samples better than a logarithm when it may be close to zero.
     """
 
     value: ArrayLike
     scale: ArrayLike
     positive: bool = False
+    folded: bool = False
 
     def start(self, random: np.random.Generator) -> np.ndarray:
         step = random.uniform(-2, 2, np.shape(self.value)) * np.asarray(self.scale)
@@ -150,4 +152,6 @@ def _run(
         )
         is_parameter = [not name.endswith("__") for name in fit.column_names]
         draws = fit.draws().T[is_parameter]
+        folded = np.repeat([g.folded for g in guesses.values()], [len(s) for s in scales])
+        draws[folded] = np.abs(draws[folded])
         return draws, int(fit.method_variables()["divergent__"].sum())

@@ -60,16 +60,6 @@ class Tally:
     def pool(self) -> bool:
         return len(self.players) >= FEWEST_TO_POOL
 
-    @cached_property
-    def role(self) -> np.ndarray:
-        """Orthogonal predictors: a constant and, if known, a quadratic in log minutes."""
-        minutes = self.rows.groupby("player_id")["minutes"].mean().reindex(self.players)
-        if minutes.nunique() < 3 * FEWEST_TO_POOL:
-            return np.ones((len(minutes), 1))
-        log_minutes = np.log(minutes.fillna(minutes.median()).to_numpy() + 2)
-        basis, triangle = np.linalg.qr(np.vander(log_minutes, 3, increasing=True))
-        return basis * np.sign(np.diag(triangle)) * np.sqrt(len(minutes))
-
 
 def gauss_rule(points: np.ndarray, weights: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """At most `size` points and weights with the same weighted sum of any smooth function.

@@ -3,13 +3,9 @@
 import numpy as np
 from scipy.special import gammaln, xlogy
 
-from hoopbook.counts.fit import Fit, thin
-from hoopbook.counts.hierarchy import (
-    dispersion_draws,
-    hierarchy_data,
-    hierarchy_guesses,
-    rough_levels,
-)
+from hoopbook.counts.fit import WORKING_DRAWS, Fit, thin
+from hoopbook.counts.form import CLUES_BY_STEP, Form
+from hoopbook.counts.hierarchy import hierarchical_problem, player_draws, rough_levels
 from hoopbook.counts.sampling import Guess, Problem, Sample
 from hoopbook.counts.tallies import Tally, gauss_rule
 
@@ -20,43 +16,50 @@ LUMPS = {"pts": [[1], [2], [3, 5], [7]], "fta": [[1], [3], [5], [7, 9, 11]]}
 
 def tuned_problem(tally: Tally) -> Problem:
     rough = rough_levels(tally, tally.games)
+    information = 2 * tally.games / (1 + tally.dispersion / 2 / np.exp(rough.level))
+    log_width = np.log(tally.dispersion) / 2
+    problem = hierarchical_problem("tuned", tally, rough, log_width, information, TAU_PRIOR_SD)
     nodes, weights = _normaliser_rule(tally)
     lump_games = tally.histogram.sum(axis=0) @ _lump_at(tally.values, tally.stat)
-    data = hierarchy_data(tally, rough) | {
-        "games": tally.games,
-        "sums": tally.histogram @ _statistics(tally.values).T,
-        "K": len(nodes),
-        "values": _statistics(nodes),
-        "base": _base(nodes) + np.log(weights),
-        "L": len(lump_games),
-        "lump_at": _lump_at(nodes, tally.stat),
-        "lump_games": lump_games,
-    }
-    information = (
-        2 * tally.games * tally.total / (tally.total + 0.5 * tally.games * tally.dispersion)
+    problem.hyper["lump"] = Guess(np.zeros(len(lump_games)), 1.2 / np.sqrt(lump_games + 1.5))
+    problem.data.update(
+        games=tally.games,
+        sums=tally.histogram @ _statistics(tally.values).T,
+        K=len(nodes),
+        values=_statistics(nodes),
+        base=_base(nodes) + np.log(weights),
+        L=len(lump_games),
+        lump_at=_lump_at(nodes, tally.stat),
+        lump_games=lump_games,
     )
-    typical = np.log(tally.dispersion) / 2
-    hyper, players = hierarchy_guesses(tally, rough, typical, information, TAU_PRIOR_SD)
-    hyper["lump"] = Guess(np.zeros(len(lump_games)), 1.2 / np.sqrt(lump_games + 1.5))
-    return Problem("tuned", data, hyper, players)
+    return problem
 
 
 def tuned_fit(tally: Tally, sample: Sample) -> Fit:
-    level, log_width, typical = dispersion_draws(tally, sample, TAU_PRIOR_SD)
+    level, log_width, typical = player_draws(sample, TAU_PRIOR_SD)
     lump = thin(sample.hyper["lump"])
     mean, variance = _moments(tally, level, log_width, lump)
     ratio = variance / mean
     if tally.pool:
         typical_mean, typical_variance = _moments(tally, level, typical, lump)
         ratio /= typical_variance / typical_mean
-    return Fit(tally, sample, mean, variance, np.sqrt(ratio), forecast(tally, sample))
+    form = Form(tally)
+    weights, drift = form.learn("tuned")
+    pmf = forecast(tally, sample, form.shifts("tuned", len(level)))
+    extras = {"form": {"weights": weights.to_dict(), "drift": float(drift)}}
+    return Fit(tally, sample, mean, variance, np.sqrt(ratio), pmf, extras=extras)
 
 
-def forecast(
-    tally: Tally, sample: Sample, shift: np.ndarray | float = 0, lumps: bool = True
-) -> np.ndarray:
+def earlier_steps(tally: Tally, sample: Sample) -> dict[str, np.ndarray]:
+    """The forecasts that lead up to the tuned one, to show what each step buys."""
+    form = Form(tally)
+    shifts = {step: form.shifts(step, WORKING_DRAWS) for step in CLUES_BY_STEP if step != "tuned"}
+    return {step: forecast(tally, sample, shift) for step, shift in ({"shape": 0} | shifts).items()}
+
+
+def forecast(tally: Tally, sample: Sample, shift: np.ndarray | int) -> np.ndarray:
     """(player, value) chances averaged over draws, with each level moved by `shift`."""
-    level, log_width, _ = dispersion_draws(tally, sample, TAU_PRIOR_SD)
+    level, log_width, _ = player_draws(sample, TAU_PRIOR_SD)
     log_weight = thin(sample.hyper["lump"]) @ _lump_at(tally.values, tally.stat).T
     pmf = np.zeros(tally.histogram.shape)
     for draw in zip(level + shift, log_width, log_weight, strict=True):
@@ -112,7 +115,3 @@ def _normaliser_rule(tally: Tally) -> tuple[np.ndarray, np.ndarray]:
     size = int(np.ceil(np.ptp(roots) * 3.5 / np.sqrt(tally.dispersion)))
     nodes, weights = gauss_rule(roots, np.ones(len(roots)), size if tally.pool else len(roots))
     return np.append(exact, nodes**2), np.append(np.ones(len(exact)), weights)
-
-
-def earlier_steps(tally: Tally, sample: Sample) -> dict[str, np.ndarray]:
-    return {"shape": forecast(tally, sample)}
