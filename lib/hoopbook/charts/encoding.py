@@ -49,7 +49,9 @@ def quantity_axis(
         scale.domain = [float(end) for end in domain]
     else:
         scale.padding = 8
-    axis = alt.Axis(format=pattern or alt.Undefined, tickCount=4 if log else alt.Undefined)
+    axis = alt.Axis(format=pattern or alt.Undefined)
+    if log:
+        axis.tickCount, axis.gridOpacity = 4, alt.ExprRef("datum.label ? 1 : 0")
     return {"title": title, "scale": scale, "axis": axis}
 
 

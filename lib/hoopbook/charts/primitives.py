@@ -42,13 +42,14 @@ def intervals(
     """A dot and its interval for each label, top to bottom in row order, dodged by `by`."""
     rows = drawn_columns(data, label=label, x=value, low=low, high=high, series=by)
     order = list(dict.fromkeys(rows["label"]))
-    series = list(dict.fromkeys(rows["series"])) if by else [None]
+    dodged = by and len(order) < len(rows)
+    series = list(dict.fromkeys(rows["series"])) if dodged else [None]
     base = alt.Chart(rows).encode(
         y=alt.Y("label:N", title=None, scale=alt.Scale(domain=order, paddingInner=0.35)),
         color=series_colour(rows, model),
         tooltip=tooltips(rows, x_format, x="Estimate", low="From", high="To"),
     )
-    if by:
+    if dodged:
         base = base.encode(yOffset=alt.YOffset("series:N", scale=alt.Scale(domain=series)))
     x = quantity_axis(x_title, x_format, x_domain, log_x)
     layers = [

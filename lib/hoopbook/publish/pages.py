@@ -76,8 +76,8 @@ def _blocks(cells: Iterable[Cell], show_code: bool) -> Iterator[str]:
     has_shown = False
     for cell in cells:
         is_open = cell.cell_type == "code" and (show_code or "show" in tags(cell))
-        if is_open or (cell.cell_type == "markdown" and (has_shown or level(cell))):
-            yield from _fold(folded)
+        if is_open or (cell.cell_type == "markdown" and has_shown):
+            yield from _fold(folded, has_shown)
             folded, has_shown = [], False
         if cell.cell_type == "markdown":
             yield _prose(cell)
@@ -88,7 +88,7 @@ def _blocks(cells: Iterable[Cell], show_code: bool) -> Iterator[str]:
             folded.append(cell.source)
             has_shown = has_shown or bool(cell.outputs)
         yield from _outputs(cell.outputs)
-    yield from _fold(folded)
+    yield from _fold(folded, has_shown)
 
 
 def _prose(cell: Cell) -> str:
@@ -101,10 +101,11 @@ def _prose(cell: Cell) -> str:
     return f'{heading}<div class="box {kind}">{label}\n\n{cell.source}\n\n</div>'
 
 
-def _fold(sources: list[str]) -> Iterator[str]:
+def _fold(sources: list[str], has_shown: bool) -> Iterator[str]:
     if sources:
         code = _fenced("python", "\n\n".join(sources))
-        yield f'<details class="code"><summary>Code</summary>\n\n{code}\n\n</details>'
+        label = "Code" if has_shown else "Set-up code"
+        yield f'<details class="code"><summary>{label}</summary>\n\n{code}\n\n</details>'
 
 
 def _outputs(outputs: list[Cell]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 Reads a JSON list of tasks from its input, and prints each task's name when it ends.
 """
 
+import importlib
 import json
 import multiprocessing
 import multiprocessing.connection
@@ -17,14 +18,14 @@ import papermill
 import vl_convert
 from papermill.engines import papermill_engines
 
-import hoopbook.results  # noqa: F401  Imported before the fork, for every chapter.
 from hoopbook.charts.display import VEGA_LITE
 from hoopbook.errors import HoopbookError
 from hoopbook.publish.cache import digest, write_whole
 from hoopbook.publish.cells import level, tags
+from hoopbook.publish.downloads import KERNEL
 from hoopbook.publish.engine import ChapterEngine
 
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+SHARED = ["counts.posterior", "rapm.posterior", "subjects"]
 
 papermill_engines.register("hoopbook", ChapterEngine)
 
@@ -74,6 +75,8 @@ def _picture(spec: dict[str, Any], folder: Path) -> str:
 
 
 def main() -> None:
+    for module in SHARED:
+        importlib.import_module(f"hoopbook.{module}")
     waiting = json.load(sys.stdin)
     context: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
     running: dict[Any, str] = {}
