@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from hoopbook.errors import NotEnoughData
 from hoopbook.jobs import Bundle
 from hoopbook.rapm import box_scores, context, features
 from hoopbook.rapm.bundles import fit_bundle
@@ -165,8 +166,11 @@ def previous_ratings(season: Season) -> pd.DataFrame | None:
     last = season.previous
     if last is None or last.possessions is None:
         return None
-    stints = context.stints_in_context(last.possessions).counted()
-    offense, defense = np.split(fit_tuned(stints, last.games, None).fit.mean[:INTERCEPT], 2)
+    try:
+        stints = context.stints_in_context(last.possessions).counted()
+        offense, defense = np.split(fit_tuned(stints, last.games, None).fit.mean[:INTERCEPT], 2)
+    except NotEnoughData:
+        return None
     columns = {"offense": offense, "defense": defense, "possessions": stints.played}
     return pd.DataFrame(columns, stints.players)
 
