@@ -1,0 +1,452 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+import numpy as np
+import pandas as pd
+
+import hoopbook
+from hoopbook import charts, prose
+from hoopbook.charts import impact
+from hoopbook.rapm.scoreboard import accuracy
+
+results = hoopbook.open_results(results_folder)
+
+# %% [markdown] needs=["rapm/classic", "rapm/tuned"]
+# # Can we build a better RAPM?
+
+# %%
+season, names = results.label("rapm"), impact.player_names(results)
+classic, tuned = results.rapm("classic"), results.rapm("tuned")
+learnt = results.stored("rapm/tuned")
+regulars = impact.regulars(classic.table).index
+classic_width, tuned_width = (1.96 * m.table.net_sd[regulars].median() for m in (classic, tuned))
+
+held = results.stored("rapm/holdout") if results.has("rapm/holdout") else None
+scores = accuracy([held]) if held else None
+# A ratio to classic's gain means nothing until that gain is clear of the noise.
+ranked = held is not None and scores.skill_se.tuned < 0.5
+if ranked:
+    best = scores.loc["tuned"]
+    lead = (best.skill_ratio - 1) / best.skill_se
+    verdict = "Yes" if lead > 2 else "Probably" if lead > 0.5 else "Not clearly, on these games"
+
+# %% [markdown] tags=["answer"]
+# {% if ranked %}{{ verdict }}. {% endif %}{term}`Classic <classic>` {term}`RAPM` starts by assuming that every player is average. Our
+# {term}`tuned` model starts from what else is known about him.
+# {% if ranked %}Predicting {{ held.games_scored | plural("game") }} of {{ season }} that neither had seen, it removed
+# **{{ best.skill_ratio | num(1) }} times** as much error as classic did (give or take {{ (1.96 * best.skill_se) | num(1) }}).{% else %}The games of {{ season }} cannot tell us which of them predicts better.{% endif %}
+# A regular’s 95% interval goes from **±{{ classic_width | num(1) }} to ±{{ tuned_width | num(1) }}** points per 100 possessions.
+
+# %% when="ranked"
+skipped = scores.label.str.removeprefix("+ ").isin(held["inputs_absent"])
+steps = scores[(scores.kind == "step") & ~skipped].assign(model="tuned")
+climb = pd.concat([scores.loc[["classic"]].assign(model="classic", label="Classic"), steps])
+climb = climb.assign(
+    low=climb.skill_ratio - 1.96 * climb.skill_se, high=climb.skill_ratio + 1.96 * climb.skill_se
+)
+biggest = climb.drop("classic").nlargest(1, "step_gain").iloc[0]
+charts.figure(
+    charts.intervals(
+        climb, "label", "skill_ratio", "low", "high", x_title="Skill ratio", by="model", reference=1
+    ),
+    title=f"The biggest gain here comes from {biggest.label.removeprefix('+ ')}",
+    alt="The skill ratio of classic RAPM and of each step towards the tuned model, in order.",
+    note=f"{season}, second half. Each row keeps the steps above it; the last is the tuned model. "
+    "Bars are 95% intervals for the comparison with classic.",
+)
+
+# %% [markdown] tags=["objectives"]
+# - put outside information into a {term}`prior` and keep a Gaussian {term}`posterior`;
+# - let the data choose how much to shrink;
+# - recognise a prior that has already seen the answer, and repair it;
+# - judge a change to a model on games that it has not seen.
+
+# %% [markdown]
+# A season of possessions cannot settle how good a player is, so whatever we assume beforehand
+# shows in the answer. [Classic RAPM](rapm.md) assumes the same of an All-Star as of a man on a
+# ten-day contract. No fan would. This chapter gives the model what the fan knows, one piece at a
+# time, and asks of each piece whether it helps.
+# {% if tuned.inputs_absent %}
+# These data do not let the model use {{ tuned.inputs_absent | names }}, so it is fitted without {{ "them" if tuned.inputs_absent | length > 1 else "that step" }}.
+# {% endif %}
+# ## The coach has already voted
+#
+# Coaches watch every practice, and they give minutes to the players whom they trust. If classic’s
+# prior were right, playing time would tell us nothing about a rating. Sort the league into fifths by
+# possessions played, and look.
+
+# %% tags=["show"]
+order = classic.table.possessions.rank(method="first")
+fifth = pd.qcut(order, 5, labels=["Least", "2nd", "Middle", "4th", "Most"])
+classic.table.net.groupby(fifth).mean().round(1).to_dict()
+
+# %%
+by_fifth = impact.both_models(
+    results, lambda model: model.table.net.groupby(fifth).agg(["mean", "min", "max"])
+)
+gap = (
+    by_fifth.loc["Most"].set_index("model")["mean"]
+    - by_fifth.loc["Least"].set_index("model")["mean"]
+)
+rows = by_fifth.rename_axis("fifth").reset_index().astype({"fifth": str})
+charts.figure(
+    charts.intervals(
+        rows, "fifth", "mean", "min", "max", x_title=impact.NET, by="model", reference=0
+    ),
+    title="The tuned model expects less of those who rarely play"
+    if gap.tuned > max(gap.classic, 0) + 0.5
+    else "Playing time says little here that the possessions do not",
+    alt="The mean and range of net ratings in each fifth of the league by playing time, under both models.",
+    note=f"{season}. Fifths of the league by possessions played. Dots are means; bars run from the lowest rating to the highest.",
+)
+
+# %% [markdown]
+# Under classic, the most-used fifth averages {{ gap.classic | abs | num(1) }} points {{ "above" if gap.classic >= 0 else "below" }} the least-used. It
+# could hardly find much more, because a player with few possessions is {term}`shrunk <shrinkage>` almost to zero
+# whatever he does. The tuned model shrinks him towards *players who are used as he is*, and puts
+# the same gap at {{ gap.tuned | signed }}. It can, because it pools all the benchwarmers’ possessions, and one man’s few would say nothing.
+#
+# The change to the model is small. Put what we know about the players in the columns of a matrix
+# $F$, and let each rating be a weighted sum of those features plus a part $u$ that is his own:
+#
+# $$
+# \begin{gathered}
+# \beta = F w + u, \\
+# w \sim \mathcal{N}(w_0, V), \quad u \sim \mathcal{N}(0, T).
+# \end{gathered}
+# $$
+#
+# A sum of normals is normal, so the prior on $\beta$ has mean $m = F w_0$ and covariance
+# $K = F V F^\top + T$. Completing the square works as it did before:
+#
+# $$
+# \begin{aligned}
+# \Sigma &= \left(X^\top W X / \sigma^2 + K^{-1}\right)^{-1}, \\
+# \hat\beta &= m + \Sigma\, X^\top W (y - X m) / \sigma^2.
+# \end{aligned}
+# $$
+#
+# Classic is the case with no features and $T = \tau^2 I$. We never have to choose the weights.
+# The possessions estimate them, and our doubt about them stays in the covariance, so every tuned
+# interval, rank and line-up carries it.
+#
+# For playing time, $F$ holds his possessions in all and per game, how often he starts, and how much
+# of his time comes when the game is decided. A column for each team lets team-mates rise and fall
+# together, since a coach’s vote only compares a player with the rest of his own bench. The model
+# also gains a term for home court{% if learnt.home_known %}, here worth {{ (2 * tuned.home) | signed }} points per 100 possessions{% else %}, which these data leave at zero{% endif %}.
+
+# %% [markdown] when="'the previous season' in tuned.inputs_used"
+# ## Last season still counts
+
+# %%
+weights = learnt["weights"].set_index(["feature", "side"])
+carry = weights.loc["last season"]
+
+# %% [markdown]
+# The most obvious feature is the player’s own rating a year ago, fitted on that season alone. Before
+# seeing this season we expect about half of it to carry over, and let the possessions correct us. They
+# put the share at {{ carry.weight.offense | plus_minus(1.96 * carry.sd.offense) }} for offence and
+# {{ carry.weight.defense | plus_minus(1.96 * carry.sd.defense) }} for defence.
+#
+# A history also changes how sure we should be. We call a player *established* if he played at least
+# 1,000 possessions last season and *unproven* if not, and allow the two groups different amounts of
+# surprise. How much is the next question.
+
+# %% [markdown]
+# ## Let the data set the penalty
+#
+# The diagonal of $T$ says how far a player may stray from what his features predict, and
+# $\lambda = \sigma^2 / \tau^2$ turns that into a penalty. Classic fixes $\lambda$ at
+# {{ classic.penalties.offense | num }} for everyone. With a normal prior we can do better: integrate $\beta$ out, and ask which
+# spreads make the season that we saw most probable. This *marginal likelihood* dislikes a spread too
+# small to explain the results, and equally one so large that it would have explained anything.
+
+# %%
+spreads = learnt["spreads"].drop("team", errors="ignore")
+groups = (
+    spreads.index.str.replace(" all", "")
+    .str.replace("nse", "nce")
+    .str.replace(" ", ", ")
+    .str.capitalize()
+)
+charts.table(
+    spreads.set_axis(groups.rename("Group"))[["members", "sd", "penalty"]].set_axis(
+        ["Players", "Spread τ", "Penalty λ"], axis="columns"
+    ),
+    {"Players": 0, "Spread τ": 1, "Penalty λ": -2},
+    title=f"How far players stray from their features, in points per 100 possessions, {season}",
+)
+
+# %% [markdown]
+# The penalties run from {{ spreads.penalty.min() | num(-2) }} to {{ spreads.penalty.max() | num(-2) }}. A large one is not timidity: it says that the
+# features have left little to explain. One season measures a spread only roughly, so each is steadied
+# by a first guess, which a short season will hardly move.
+
+# %% [markdown] when="'the score margin' in tuned.inputs_used"
+# ## The score pulls back
+
+# %%
+pull, lasting = learnt["pull"], learnt["lasting"]
+
+# %% [markdown]
+# Real teams ease off with a lead and press when they trail. That is unfair to anyone who mostly plays
+# with his team ahead. We can measure it by adding the lead before each possession to the regression,
+# beside the ten players.
+# {% if pull > 0.08 %}In {{ season }} an attack ten points up scored {{ (10 * pull) | num(1) }} fewer points per 100 possessions than the same
+# players did with the score level, and one ten points down scored that many more.
+#
+# We hand those points back before fitting, which rates everyone as if the game were tied. But games
+# do not stay tied. Part of any edge that a player earns is later given up, and at this pull
+# {{ lasting | pct }} of it survives to the final buzzer. We scale the ratings by that share, so that they still
+# add up to final margins. It is one reason that tuned intervals are narrower than classic ones.{% else %}Here the
+# pull is {{ (10 * pull) | num(1) }} points per 100 possessions for a ten-point lead, too little to matter. Where it is larger,
+# the model hands those points back before fitting, and then scales the ratings by the share of an
+# edge that survives to the final buzzer.{% endif %}
+# {% if "free-throw luck" in tuned.inputs_used %}
+# Free throws get similar treatment. Nobody defends them, so in the rows that we fit, each attempt is
+# worth about what that team usually makes of one, whether or not it went in.
+# {% endif %}
+
+# %% [markdown]
+# ## The box-score trap
+#
+# Surely box scores are the best features of all? They come with a catch. When a player gets lucky
+# from the field, the same baskets raise his shooting line *and* his plus-minus. Regress one on the
+# other, and the box score seems to explain nearly everything, luck included.
+#
+# A made-up league shows what happens. Each player’s skill has a part that the box score can see and a
+# hidden part, each with a spread of 1. His plus-minus adds luck, with a spread of 2, and half of that luck
+# also shows in his box score.
+
+# %% tags=["show"]
+rng = np.random.default_rng(0)
+seen, hidden = rng.normal(size=(2, 5000))
+luck, other_luck = rng.normal(scale=2, size=(2, 5000))
+plus_minus = seen + hidden + luck
+same_games, other_games = seen + luck / 2, seen + other_luck / 2
+
+
+# %% [markdown]
+# Now play the analyst. Fit a line, subtract the variance that luck is known to have, and call what
+# is left the variance of the skill that the line misses.
+
+
+# %% tags=["show"]
+def leftover_variance(box_score):
+    line = np.polyfit(box_score, plus_minus, 1)
+    return np.var(plus_minus - np.polyval(line, box_score)) - 2**2
+
+
+# %% [markdown]
+# With box scores from the same games the answer is {{ leftover_variance(same_games) | num(1) }}. A variance cannot be negative, so a model
+# would settle on zero: it would conclude that the box score is the whole truth, and report intervals
+# of almost no width. With box scores from *other* games the answer is {{ leftover_variance(other_games) | num(1) }}, which is the hidden
+# part plus what a noisy box score misses of the rest.
+#
+# Where it has box scores, the tuned model takes three precautions. It chooses its spreads before any box score from this season
+# enters. It measures each line against the player’s team-mates that night, so that a team’s lines add
+# to zero and cannot give away its score. And it learns their weights by *cross-fitting*: box scores from odd
+# games must explain possessions from even games, and the other way about.
+
+# %% when="'box scores' in tuned.inputs_used"
+box = learnt["weights"]
+box = box[box.index >= box.index[box.feature == "scoring efficiency"].min()]
+box = box.assign(low=box.weight - 1.96 * box.sd, high=box.weight + 1.96 * box.sd)
+box = box.assign(side=box.side.str.replace("nse", "nce"), feature=box.feature.str.capitalize())
+clear = int(((box.low > 0) | (box.high < 0)).sum())
+charts.figure(
+    charts.intervals(
+        box,
+        "feature",
+        "weight",
+        "low",
+        "high",
+        x_title="Points per 100 possessions",
+        by="side",
+        reference=0,
+    ),
+    title=f"Learnt honestly, {clear or 'none'} of the {len(box)} weights {'stands' if clear < 2 else 'stand'} clear of zero",
+    alt="The weight of each box-score rate on offence and on defence, with 95% intervals.",
+    note=f"{season}. The effect of one standard deviation of each rate, beyond what the other features already say.",
+)
+
+# %% [markdown] when="'box scores' in tuned.inputs_used"
+# The rates overlap with each other and with the features already in, and their weights start from a
+# prior that holds them near zero. No single one should be read as the worth of a rebound or a steal.
+# Only their sum reaches a player’s rating, along with our doubt about it.
+
+# %% when="ranked and 'box scores' not in held['inputs_absent']"
+trap = scores.loc["trap"]
+own = held["spreads"].query("group != 'team'")
+own = own.groupby("model").apply(lambda rows: np.sqrt(np.average(rows.sd**2, weights=rows.members)))
+
+# %% [markdown] when="ranked and 'box scores' not in held['inputs_absent']"
+# We also walked into the trap on purpose, with raw box scores from the same games and free weights.
+# The players’ own spread went from {{ own.tuned | num(2) }} to {{ own.trap | num(2) }}{% if own.trap < own.tuned %}, with the first guess holding it up{% endif %}, and the
+# {term}`skill ratio` from {{ best.skill_ratio | num(2) }} to {{ trap.skill_ratio | num(2) }}.{% if own.trap < own.tuned and trap.step_gain < 0 %} The model grew surer of itself and predicted worse.{% endif %}
+
+# %% [markdown] needs=["rapm/holdout"]
+# ## What each step buys
+#
+# Every step so far has a good story, and stories are cheap. So we fit each version on the first
+# {{ held.games_fitted | plural("game") }}, and ask it for the final margins of the other {{ held.games_scored | num }}, given only who played
+# each possession. Nothing about those {term}`held-out` games is adjusted, and nothing from them reaches a prior.
+#
+# Knowing only who was at home, we would typically miss by {{ scores.rmse.home | num(1) }} points. Classic, given a home term too, misses by
+# {{ scores.rmse.classic | num(1) }} and tuned by {{ scores.rmse.tuned | num(1) }}. Most of a night’s margin is luck that no rating can
+# foresee, so we compare the part that can be removed. A model’s {term}`skill ratio` is its fall in mean squared
+# error from “home court only”, divided by classic’s.{% if not ranked %} Here classic’s own fall is too
+# uncertain to divide by, and we stop at the errors.{% endif %}
+
+# %% when="ranked"
+tried = scores.loc[["threes", "recency"]]
+helped = steps.label[steps.step_gain > 2 * steps.step_se].str.removeprefix("+ ").tolist()
+charts.table(
+    pd.DataFrame(
+        {
+            "Step": steps.label,
+            "Skill ratio": steps.skill_ratio,
+            "Gain": steps.step_gain.map(lambda gain: prose.signed(gain, 2)),
+            "Its s.e.": steps.step_se,
+        }
+    ).set_index("Step"),
+    {"Skill ratio": 2, "Its s.e.": 2},
+    title=f"Each step’s gain over the one before, {season}",
+)
+
+# %% [markdown] when="ranked"
+# Both versions in each comparison face the same games, so much of the luck cancels from its {term}`standard error`.
+# Even so, half a season is a small test: {% if helped %}only {{ helped | names }} gained more than two standard
+# errors{% else %}no single step gained as much as two standard errors{% endif %}. Order matters too. Playing time, last season and box scores
+# largely point at the same players, and whichever comes first takes the credit.
+#
+# The rival to beat is classic with a single feature, minutes per game. It scores
+# {{ scores.skill_ratio.minutes | num(2) }}, and everything else in this chapter {{ "adds" if best.gain >= 0 else "loses" }} {{ best.gain | abs | num(2) }}, with a
+# standard error of {{ best.gain_se | num(2) }}.
+#
+# Two popular ideas are not in the model, because they lost on the NBA seasons that we used to settle
+# it. Treating three-pointers like free throws removes real shooting along with the luck; here it changes the
+# skill ratio by {{ tried.step_gain.threes | signed(2) }}. Favouring recent games spends data that we are already short of; here it
+# changes it by {{ tried.step_gain.recency | signed(2) }}. [The scoreboard](trust.md) pools several seasons, and checks that the tuned
+# intervals keep their promise.
+
+# %% [markdown]
+# ## The two tables, side by side
+
+# %%
+top = list(tuned.table.index[:10])
+shared = len(set(top) & set(classic.table.index[:10]))
+agreement = classic.table.net[regulars].corr(tuned.table.net[regulars])
+moves = (tuned.table.net - classic.table.net)[regulars]
+riser, faller = moves.idxmax(), moves.idxmin()
+expected = pd.Series(learnt["expected_net"], tuned.players)
+charts.figure(
+    impact.rating_intervals(results, top),
+    title=f"The two models share {shared} of their top {len(top)}",
+    alt="The tuned model's ten best net ratings with 95% intervals, beside the same players' classic ones.",
+    note=f"{season}. The tuned top {len(top)}, with 95% intervals.",
+)
+
+# %% [markdown]
+# Among the more-used half of the league, the two sets of ratings correlate at {{ agreement | num(2) }}. The biggest
+# riser there is {{ names[riser] }}, from {{ classic.table.net[riser] | signed }} to {{ tuned.table.net[riser] | signed }}: his features alone
+# would rate him {{ expected[riser] | signed }}. At the other end, {{ names[faller] }} goes from {{ classic.table.net[faller] | signed }} to
+# {{ tuned.table.net[faller] | signed }}, with features that say {{ expected[faller] | signed }}.
+#
+# That is the price of a prior. The tuned model is built to be right on average, and it will be slow to
+# believe in the rare player who is far better than his minutes, his box score and his past suggest.
+# Use tuned to judge or forecast a player. Use classic to ask what this season’s possessions say on
+# their own, and look twice at anyone on whom the two disagree.
+
+# %% [markdown] when="results.simulated"
+# ## Against the truth
+
+# %%
+truth = results.stored("rapm/roster")["truth"]["net"][tuned.players]
+
+
+def typical_miss(model):
+    error = (model.table.net - truth).dropna()
+    return np.sqrt(np.cov(error, aweights=model.table.possessions[error.index], ddof=0)).item()
+
+
+# %% [markdown]
+# This league is simulated, so we can skip the forecasts and mark the ratings themselves. For the
+# player on the floor at a random moment, and leaving aside where each model puts its zero, classic
+# typically misses the true net rating by {{ typical_miss(classic) | num(2) }} points and tuned by {{ typical_miss(tuned) | num(2) }}.
+
+# %% [markdown] tags=["summary"]
+# - Features move the prior’s centre and their weights are learnt with the ratings, so the posterior stays Gaussian, with its whole covariance.
+# - The marginal likelihood sets the penalties: here from {{ spreads.penalty.min() | num(-2) }} to {{ spreads.penalty.max() | num(-2) }}, where classic uses {{ classic.penalties.offense | num }}.
+# - A box score contains the luck of its own games. Learn its weights on other games.
+# {%- if ranked %}
+# - On held-out games the tuned model’s skill ratio was {{ best.skill_ratio | num(2) }}, against {{ scores.skill_ratio.minutes | num(2) }} for a prior on minutes alone.
+# {%- endif %}
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# **One player, on paper.** Ignore team-mates. A player’s raw offensive plus-minus is +6 over 2,000
+# possessions. Show that with prior mean $m$ and penalty $\lambda$ his rating is
+# $(2000 \times 6 + \lambda m) / (2000 + \lambda)$. Find it for classic ($m = 0$, $\lambda = 5000$), and for a
+# reserve whose features give $m = -1$ and $\lambda = 10000$.
+
+# %% tags=["solution"]
+plain = (2000 * 6 + 5000 * 0) / (2000 + 5000)
+informed = (2000 * 6 + 10_000 * -1) / (2000 + 10_000)
+
+# %% [markdown] tags=["solution"]
+# With one column, $X^\top W X = 2000$ and $\sigma^2 K^{-1} = \lambda$, so
+# $\hat\beta = m + 2000\,(6 - m) / (2000 + \lambda)$, which rearranges to the weighted average. It gives
+# {{ plain | signed }} and {{ informed | signed }}. The prior acts like $\lambda$ extra possessions played at the rate $m$.
+
+# %% [markdown] tags=["exercise"]
+# **How much leak is too much?** In the made-up league, let a share $c$ of the luck show in the same
+# games’ box score. At what $c$ does the leftover variance reach zero? Could you spot a smaller leak
+# from the fit alone?
+
+# %% tags=["solution"]
+leaks = np.linspace(0, 0.5, 101)
+vanishes = min(c for c in leaks if leftover_variance(seen + c * luck) <= 0)
+
+# %% [markdown] tags=["solution"]
+# The line explains a variance of $(1 + 4c)^2 / (1 + 4c^2)$, and skill has a variance of only 2.
+# They are equal at $c = (\sqrt{6} - 2)/4$, and the simulation crosses at {{ vanishes | num(2) }}. A smaller leak gives a
+# positive, plausible and wrong variance, which nothing in the fit reveals. Only other games do.
+
+# %% [markdown] tags=["exercise"]
+# **What lasts.** Suppose that each possession shrinks a lead by a share $k$, and a player earns his edge
+# evenly over a game of $n$ possessions, counting both teams’. Show that about
+# $(1 - e^{-kn}) / (kn)$ of it survives. Check it for $k = 0.0025$ and $n = 200$.
+
+# %% tags=["solution"]
+k, n = 0.0025, 200
+summed = np.mean((1 - k) ** np.arange(n))
+formula = (1 - np.exp(-k * n)) / (k * n)
+
+# %% [markdown] tags=["solution"]
+# What he earns with $j$ possessions left is multiplied by $(1 - k)^j \approx e^{-kj}$, and averaging over $j$
+# gives the formula. The exact sum is {{ summed | num(3) }} and the formula {{ formula | num(3) }}.
+
+# %% [markdown] tags=["exercise"]
+# **Whom does the prior miss?** Find the regulars whose tuned rating is furthest from what their
+# features alone predict (`expected`). Propose a feature that would have seen them coming, and a fair
+# test of it.
+
+# %% tags=["solution"]
+surprises = pd.DataFrame({"Features say": expected, "Tuned rating": tuned.table.net}).loc[regulars]
+furthest = surprises.diff(axis="columns").iloc[:, 1].abs().nlargest(6).index
+charts.table(
+    surprises.loc[furthest].set_axis(names[furthest].rename("Player")),
+    {"Features say": 1, "Tuned rating": 1},
+    title="The regulars who most surprised the prior",
+)
+
+# %% [markdown] tags=["solution"]
+# There is no single answer. Age, draft position and a return from injury are natural candidates, and none
+# is in our data. Some of these players were simply lucky, so a feature invented to fit them must be
+# tested on another season, with its weight learnt before the games that score it.
