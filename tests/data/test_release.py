@@ -136,6 +136,25 @@ def test_unplayed_and_other_games_are_left_out(tables, load, league):
     assert (playoffs.label, playoffs.playoff_games) == ("2024-25 playoffs", None)
 
 
+def test_glitches_in_rows_that_no_fit_needs_stop_nothing(tables, load, league):
+    append(tables, "possessions", tables["possessions"][:1].assign(game_id="0012400001", ftm=-4))
+    append(tables, "schedule", tables["schedule"][:1].assign(game_id="hold", game_date="TBD"))
+    tables["box"].loc[0, "minutes"] = "-3:70"
+    season = load()
+    assert len(season.possessions) == len(league.possessions)
+    assert season.games["minutes"].round().sum() == league.games["minutes"].sum()
+
+
+@pytest.mark.parametrize("kind", ["logs", "box", "possessions"])
+def test_a_file_without_any_of_the_games(tables, load, finished, kind):
+    tables[kind] = tables[kind].assign(game_id="0012400001")
+    if kind == "box":
+        assert load().games["started"].isna().all()
+    else:
+        with pytest.raises(DataError, match="none of the schedule's games"):
+            load()
+
+
 def test_playoffs_that_have_not_begun(load):
     with pytest.raises(DataError, match="No game of the 2024-25 playoffs"):
         load(playoffs=True)

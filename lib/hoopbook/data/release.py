@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -9,7 +10,8 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from hoopbook.data import reconcile, stages, values
-from hoopbook.data.download import FILES, NotPublished
+from hoopbook.data.columns import BOX_SCORE
+from hoopbook.data.download import FILES, NotPublished, stderr
 from hoopbook.data.games import leave_out_repeats, read_games
 from hoopbook.data.possessions import read_possessions
 from hoopbook.data.reader import read_table
@@ -19,6 +21,7 @@ from hoopbook.data.table import Table
 from hoopbook.errors import DataError
 
 SIDES = ("home", "away")
+CLOCK = re.compile(r"\d\d?(\.\d+)?(:[0-5]?\d)?|PT[\d.MS]+")
 
 
 @dataclass(frozen=True)
@@ -38,31 +41,38 @@ class Release:
 def read_release(files: dict[str, bytes], year: int, stage: str) -> Release:
     names = {kind: PurePosixPath(name.format(year)).name for kind, name in FILES.items()}
 
-    def read(kind: str) -> Table:
+    def read(kind: str, *wanted: str) -> Table:
+        """Only these stages' rows, so that a glitch in an exhibition game stops nothing."""
         if kind not in files:
             raise DataError(f"{names[kind]} was not found.")
-        return read_table(io.BytesIO(files[kind]), names[kind])
+        table = read_table(io.BytesIO(files[kind]), names[kind])
+        table.require_columns("game_id")
+        digits = "".join(digit for digit, name in stages.BY_ID.items() if name in wanted)
+        table.rows = table.rows[table.matches("game_id", rf"(00)?[{digits}]\d\d0\d{{4}}")]
+        return table
 
-    schedule = _schedule(read("schedule"), year)
+    schedule = _schedule(read("schedule", stages.REGULAR, stages.PLAYOFFS), year)
     in_progress = _in_progress(schedule, year, stage)
     schedule = schedule[schedule["stage"] == stage]
     if not schedule["played"].any():
         raise NotPublished(f"No game of the {season_label(year)} {stage} has been played yet.")
-    logs = _logs(read("logs"))
+    logs = _logs(read("logs", stage, stages.PLAYOFFS))
     if "box" in files:
-        _add_box_scores(logs, read("box"))
+        _add_box_scores(logs, read("box", stage, stages.PLAYOFFS))
     gaps = Counter({"Seasons without box scores, so without starters": int("box" not in files)})
     playoff_games = logs.rows[logs.rows["stage"].eq(stages.PLAYOFFS) & (stage == stages.REGULAR)]
     playoff_games = playoff_games.drop_duplicates(["game_id", "player_id"])
     tables = {"game logs": logs}
-    if "possessions" in files or not in_progress:
-        possessions = read("possessions")
-        possessions.require_columns("game_id", "offense_team", "defense_team", "possessions")
+    possessions = read("possessions", stage) if "possessions" in files or not in_progress else None
+    if possessions is not None and len(possessions.rows):
+        possessions.require_columns("offense_team", "defense_team", "possessions")
         tables["possessions"] = read_possessions(possessions)
+    elif not in_progress:
+        raise DataError(f"{names['possessions']} has none of the schedule's games.")
     else:
+        stderr.print(f"The possessions of {season_label(year)} are not published yet: no RAPM.")
         gaps["Seasons whose possessions are not published yet"] = 1
-    for table in tables.values():
-        table.rows = table.rows[table.rows["stage"] == stage]
+    logs.rows = logs.rows[logs.rows["stage"] == stage]
     leave_out_repeats(logs)
 
     schedule = schedule.loc[reconcile.common_games(schedule, tables, in_progress)]
@@ -97,8 +107,7 @@ def read_release(files: dict[str, bytes], year: int, stage: str) -> Release:
 def _schedule(table: Table, year: int) -> pd.DataFrame:
     """Every listed game. Unplayed ones have no score, or 0-0."""
     teams = [f"{side}_team{detail}" for side in SIDES for detail in ("", "_id")]
-    table.require_columns("game_id", "date", "team1_pts", "team2_pts", *teams)
-    table.require("game_id")
+    table.require_columns("date", "team1_pts", "team2_pts", *teams)
     stages.mark_stages(table)
     columns = {"game_id": table.text("game_id"), "date": values.read_dates(table)}
     for side, points in zip(SIDES, ("team1_pts", "team2_pts"), strict=True):
@@ -133,9 +142,11 @@ def _in_progress(schedule: pd.DataFrame, year: int, stage: str) -> bool:
 
 
 def _logs(table: Table) -> Table:
+    if table.rows.empty:
+        raise DataError(f"{table.name} has none of the schedule's games.")
     if not table.first_of("player_id"):
         raise DataError(f"{table.name} holds teams' rows, not players': it has no player_id.")
-    table.require_columns("game_id", "team_id")
+    table.require_columns("team_id")
     table.rows["team"] = table.rows["team_id"]  # abbreviations are the schedule's to give
     return read_games(table)
 
@@ -144,7 +155,10 @@ def _add_box_scores(logs: Table, box: Table) -> None:
     """The box scores add the starters, and the seconds that the logs round away."""
     key = ["game_id", "player_id"]
     box.require_columns(*key)
-    box.rows = box.rows[~box.matches("player_id", "")]
+    box.rows = box.rows[~box.matches("player_id", "")].drop(columns=BOX_SCORE[1:], errors="ignore")
+    box.respell(["minutes"], lambda text: text if CLOCK.fullmatch(text) else "0")
+    if box.rows.empty:
+        return
     exact = read_games(box).rows.drop_duplicates(key)[[*key, "minutes", "started"]]
     exact = logs.rows[key].merge(exact, how="left").set_axis(logs.rows.index)
     rounded = logs.rows["minutes"]
