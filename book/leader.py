@@ -95,8 +95,8 @@ unrelated = abs(correlation) < 0.1
 
 # %% [markdown]
 # The variances are {{ block[0, 0] | num(2) }} and {{ block[1, 1] | num(2) }}, and the covariance is
-# {{ block[0, 1] | sig(1) }}. So his classic offence of {{ his.offense | signed }} and defence of
-# {{ his.defense | signed }} add up to {{ his.net | plus_minus(half_width, sign=True) }}. The same block
+# {{ block[0, 1] | num(3) }}. So his classic offence of {{ his.offense | signed(2) }} and defence of
+# {{ his.defense | signed(2) }} add up to {{ his.net | plus_minus(half_width, sign=True) }}. The same block
 # draws an ellipse that holds 95% of the {term}`posterior`.
 
 # %%
@@ -119,7 +119,7 @@ charts.figure(
     + ("next to nothing" if unrelated else "something")
     + " about the error in his defence",
     alt=f"95% ellipses around {prose.possessive(name)} offence and defence, under both models.",
-    note=f"{name}, {season}. Points per 100 possessions; up and to the right is better.",
+    note=f"{name}, {season}. Points per 100 possessions; up and to the right is better. Both axes span the same range.",
 )
 
 # %% [markdown]
@@ -267,9 +267,9 @@ shift = (
 
 # %% [markdown]
 # Allowing for [their different zeros](rapm.md#the-top-of-the-table-with-bounds), {% if shift | abs < 0.25 %}the two models nearly agree on his rating{% else %}the tuned model rates him
-# {{ shift | abs | num(1) }} points {{ "higher" if shift > 0 else "lower" }}{% endif %}. By the tuned model, the chance that he is better than the average player on the floor is
-# {{ ndtr(his_tuned.net / his_tuned.net_sd) | chance }}.{% if shift < -1 and "box scores" in tuned.inputs_used %} A fall like that suggests that his team did better with him than the rest of his record
+# {{ shift | abs | num(1) }} points {{ "higher" if shift > 0 else "lower" }}{% endif %}.{% if his.net > 2 and shift < -1 and "box scores" in tuned.inputs_used %} A fall like that suggests that his team did better with him than the rest of his record
 # would predict. Often that is luck. It is also how a player would look whose gifts escape the box score, so treat the tuned model’s longest odds with some reserve.{% endif %}
+# The tuned chance that he is better than the average player on the floor is {{ ndtr(his_tuned.net / his_tuned.net_sd) | chance }}.
 #
 # Remember, too, what is being ranked: impact per possession, in the role that he was given. That is neither talent nor value over a season.
 # [His card](player.html?player={{ star | urlencode }}) has the rest of his numbers.

@@ -114,9 +114,9 @@ closest = min(mates, key=lambda two: classic.net_covariance.loc[two])
 
 # %% [markdown]
 # A negative entry is a dispute over credit. When two players share the floor, the data say how well they did *together* more clearly
-# than who was responsible, so if we have overrated one we have probably underrated the other. The lowest covariance here is between
+# than who was responsible, so overrating one tends to go with underrating the other. The lowest covariance here is between
 # {{ short[closest[0]] }} and {{ short[closest[1]] }}, who shared {{ classic.shared_possessions.loc[closest] | plural("possession") }}.
-# In a sum, such errors cancel.
+# In a sum, such errors partly cancel.
 
 # %% tags=["show"]
 block = classic.covariance(five).to_numpy()

@@ -105,8 +105,8 @@ above_average = ndtr(his_tuned.net / his_tuned.net_sd)
 # [cannot reconcile the two](published.md). Its lesson stands either way.
 
 # %% [markdown]
-# We recommend the tuned column{% if tuned.inputs_used %}, which also takes account of {{ tuned.inputs_used | names }}{% endif %}. It puts the chance
-# that he is better than the average player on the floor at {{ above_average | chance }}. The rest of this chapter works with the classic model, which is simple enough to
+# We recommend the tuned column{% if tuned.inputs_used %}, which also takes account of {{ tuned.inputs_used | names }}{% endif %}. [Its zero](rapm.md#the-top-of-the-table-with-bounds)
+# is the average player on the floor, and the chance that he is better than that is {{ above_average | chance }}. The rest of this chapter works with the classic model, which is simple enough to
 # show *why* the interval is as wide as it is.
 #
 # ## What did the games teach us?
@@ -138,7 +138,7 @@ charts.figure(
         y_title="Share of prior variance removed",
         y_format="~%",
     ),
-    title=f"For no player do the games remove more than {prose.pct(everyone.learnt.max())} of the variance",
+    title=f"For the best-measured player, the games remove {prose.pct(everyone.learnt.max())} of the variance",
     alt="The share of prior variance that the data remove, against possessions, for every player.",
     note=f"{season}, classic RAPM.",
 )
@@ -254,7 +254,7 @@ if price.Replays.notna().any():
 #
 # Real seasons are kinder than replays in one way: trades and injuries shuffle the company, which moves us towards the lower
 # curve. They are harsher in another, since the player changes while we measure him. Pooling a few seasons is a compromise between the two.
-# The other way forward is [a better prior](better-rapm.md){% if his_tuned.net_sd < 0.9 * posterior_sd %}: without one more possession, the tuned model’s interval for him is
+# The other way forward is [a better prior](better-rapm.md){% if his_tuned.net_sd < 0.9 * posterior_sd %}: with its help, the tuned model’s interval for him is
 # ±{{ (1.96 * his_tuned.net_sd) | num(1) }}{% endif %}.
 
 # %% [markdown] when="results.simulated"

@@ -66,7 +66,8 @@ charts.figure(
 # Regularised adjusted plus-minus asks how much better a team does with a player on the floor, allowing
 # for the other nine. It is usually published as a bare ranking. {cite:t}`jacobs2019` showed that the error bars had
 # been there all along, in a post that builds on the data and tutorial of {cite:t}`davis2019`. This
-# chapter follows his argument, and calls his model {term}`classic`.
+# chapter follows his argument, and calls his model {term}`classic`. By a *regular* we mean a player in the more-used
+# half of the league.
 #
 # ## A game small enough for paper
 #
@@ -171,7 +172,7 @@ blind = int((eigenvalues < 1e-9 * eigenvalues.max()).sum())
 # is singular. Add ten points to Di’s offence and take ten from Ed’s: every prediction stays the
 # same, because neither ever plays without the other.
 #
-# More games do not cure this. There are always five attackers, so adding one point to everybody’s
+# More games do not cure this. A real game always has five attackers, so adding one point to everybody’s
 # offence and taking five from the intercept changes nothing, and likewise for defence. In
 # {{ season }} there are {{ blind | num }} such directions about which the data say nothing at all.
 # Team-mates who are *nearly* inseparable do more harm, since a handful of possessions apart decides
@@ -357,7 +358,7 @@ charts.figure(
 )
 
 # %% [markdown]
-# Narrower is not better. At the far right the intervals are tight because the prior insists that
+# Narrower is not better. With the slider at the far right, the intervals are tight because the prior insists that
 # everybody is average, and not because we have learnt more. Watch {{ names[ratings.possessions.idxmin()] }},
 # who played least ({{ ratings.possessions.min() | plural("possession") }}): his interval is
 # {{ "little more than" if ratings.possessions.min() < lam / 5 else "still shaped by" }} the prior.
@@ -415,8 +416,7 @@ above_zero = int((top.net_low > 0).sum())
 kept = len(top.index.intersection(tuned.table.index[: len(top)]))
 charts.figure(
     impact.rating_intervals(results, top.index, subjects.chosen["rapm"]),
-    title=f"Of the classic top {len(top)}, {above_zero or 'none'} "
-    f"{'has' if above_zero < 2 else 'have'} a classic interval wholly above zero",
+    title=f"The classic interval is wholly above zero for {above_zero or 'none'} of the top {len(top)}",
     alt="The leading players by classic RAPM, with 95% intervals under both models.",
     note=f"{season}, in classic order, with 95% intervals.",
 )
@@ -426,7 +426,9 @@ charts.figure(
 # apart, and each is uncertain by about ±{{ (top.net_high - top.net).median() | num(1) }}. Beside them
 # stands the {term}`tuned` model, which [starts from a better prior](better-rapm.md) and is the one
 # that we recommend. It keeps {{ kept }} of these players in its own top {{ top | length }}. The
-# [league tables](league-tables.md) list everyone. Mind the zero when you compare them. Classic ratings
+# [league tables](league-tables.md) list everyone.
+#
+# Mind the zero when you compare the two models. Classic ratings
 # average zero over the list of players, and tuned ones roughly so over possessions, in which regulars
 # count for more. On the classic scale, the average player on the floor rates {{ impact.on_the_floor(ratings) | signed }}.
 #

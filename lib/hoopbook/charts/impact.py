@@ -179,7 +179,7 @@ def lambda_toy(classic: RapmPosterior, names: pd.Series) -> alt.LayerChart:
         shown = ratings.loc[names.index, ["net", "net_low", "net_high"]]
         frames.append(shown.assign(player=names, step=step))
         half_width = (ratings["net_high"] - ratings["net"])[regulars(classic.table).index].median()
-        caption = f"λ = {prose.sig(lam)}; a regular: ±{prose.num(half_width, 1)}"
+        caption = f"λ = {prose.sig(lam, 3)}; a regular: ±{prose.num(half_width, 1)}"
         captions.append({"step": step, "caption": caption})
     rows = pd.concat(frames)
     slider = alt.binding_range(min=-3, max=3, step=0.5, name="Halve or double λ ")
