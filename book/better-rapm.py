@@ -107,7 +107,7 @@ charts.figure(
 # Under classic, the most-used fifth averages {{ gap.classic | abs | num(1) }} points {{ "above" if gap.classic >= 0 else "below" }} the least-used. It
 # could hardly find much more, because a player with few possessions is {term}`shrunk <shrinkage>` almost to zero
 # whatever he does. The tuned model shrinks him towards *players who are used as he is*, and puts
-# the same gap at {{ gap.tuned | signed }}. It can, because it pools all the benchwarmers’ possessions, and one man’s few would say nothing.
+# the same gap at {{ gap.tuned | signed }}. That figure pools the possessions of every benchwarmer, where one man’s few would say nothing.
 #
 # The change to the model is small. Put what we know about the players in the columns of a matrix
 # $F$, and let each rating be a weighted sum of those features plus a part $u$ that is his own:
@@ -285,8 +285,8 @@ own = own.groupby("model").apply(lambda rows: np.sqrt(np.average(rows.sd**2, wei
 
 # %% [markdown] when="ranked and 'box scores' not in held['inputs_absent']"
 # We also walked into the trap on purpose, with raw box scores from the same games and free weights.
-# The players’ own spread went from {{ own.tuned | num(2) }} to {{ own.trap | num(2) }}{% if own.trap < own.tuned %}, with the first guess holding it up{% endif %}, and the
-# {term}`skill ratio` from {{ best.skill_ratio | num(2) }} to {{ trap.skill_ratio | num(2) }}.{% if own.trap < own.tuned and trap.step_gain < 0 %} The model grew surer of itself and predicted worse.{% endif %}
+# The players’ own spread went from {{ own.tuned | num(2) }} to {{ own.trap | num(2) }}{% if own.trap < 0.95 * own.tuned %}, with the first guess holding it up{% endif %}, and the
+# {term}`skill ratio` from {{ best.skill_ratio | num(2) }} to {{ trap.skill_ratio | num(2) }}.{% if trap.step_gain < -trap.step_se %} Having seen part of the answer, the model predicted worse.{% elif trap.step_gain < trap.step_se %} On these games the two cannot be told apart.{% endif %}
 
 # %% [markdown] needs=["rapm/holdout"]
 # ## What each step buys
