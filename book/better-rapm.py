@@ -78,12 +78,9 @@ charts.figure(
 # prior were right, playing time would tell us nothing about a rating. Sort the league into fifths by
 # possessions played, and look.
 
-# %% tags=["show"]
+# %%
 order = classic.table.possessions.rank(method="first")
 fifth = pd.qcut(order, 5, labels=["Least", "2nd", "Middle", "4th", "Most"])
-classic.table.net.groupby(fifth).mean().round(1).to_dict()
-
-# %%
 by_fifth = impact.both_models(
     results, lambda model: model.table.net.groupby(fifth).agg(["mean", "min", "max"])
 )
