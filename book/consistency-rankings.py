@@ -11,6 +11,7 @@ from scipy.special import ndtr
 import hoopbook
 from hoopbook import charts, prose
 from hoopbook.counts.observed import Observed
+from hoopbook.counts.posterior import RANKABLE_RELIABILITY
 from hoopbook.errors import NotEnoughData
 from hoopbook.nights import MODEL_NAMES, SURE, negative_binomial, pair_chances, post_claims
 from hoopbook.season import STATS
@@ -32,7 +33,7 @@ ids = Subjects(results, player, team).ranked
 featured = {model: table[table.index.isin(ids)] for model, table in league.items()}
 steadiest, streakiest = featured["tuned"].iloc[0], featured["tuned"].iloc[-1]
 chance_steadiest = (tuned.draws("inconsistency")[ids].idxmin(axis=1) == steadiest.name).mean()
-rankable = tuned.pooled and tuned.rankable
+rankable = tuned.rankable
 yardstick = "a typical player with his average" if tuned.pooled else "a Poisson with his average"
 AXES = {
     "tuned": "Scatter ÷ typical for his average" if tuned.pooled else "Scatter ÷ a Poisson’s",
@@ -51,6 +52,7 @@ def against_typical(ratio):
 # {{ yardstick }}. His chance of truly leading this group is {{ chance_steadiest | chance }}, and among
 # all {{ league.tuned | length | num }} players he could rank anywhere from
 # {{ steadiest.rank_low | ordinal }} to {{ steadiest.rank_high | ordinal }}.
+# {% if steadiest["rank"] > 1 %}The league's first place goes to {{ league.tuned.player.iloc[0] }}.{% endif %}
 # {% elif tuned.pooled %}**These games cannot say.** Once we allow for how much each player scores, the
 # differences in {{ season }} are too small beside their uncertainty to rank anyone.
 # {{ steadiest.player }} comes first of the {{ ids | length }} below, but in the league he could be
@@ -166,20 +168,21 @@ share = (draws[a] < draws[b]).mean()
 # %%
 shown = pd.DataFrame({"First, second": pairs["first"] + ", " + pairs["second"]})
 if results.is_reference:
-    shown["The post"] = pairs["claim"].map({"steadier": "Steadier", "inseparable": "Too close"})
+    shown["The post"] = pairs["claim"]
 charts.table(
     shown.join(pairs[["classic", "tuned"]].rename(columns=MODEL_NAMES)),
     {"Classic": prose.chance, "Tuned": prose.chance},
     title="The chance that the first player is the steadier scorer",
 )
 settled = (pairs[["classic", "tuned"]] - 0.5).abs().gt(SURE - 0.5).sum()
+claimed = pairs[pairs["claim"] == "Steadier"] if results.is_reference else None
 shifted = pairs.loc[(pairs["classic"] - pairs["tuned"]).abs().idxmax()]
 
 # %% [markdown]
-# {% if results.is_reference %}If "surely" means a chance above {{ SURE | pct }}, and "too close" that
-# neither player reaches it, the post's own model bears out {{ pairs.classic_agrees.sum() }} of its
-# {{ pairs | length }} claims, and the tuned model {{ pairs.tuned_agrees.sum() }}. The others are best
-# read as the probabilities above.
+# {% if results.is_reference %}Where the post calls one player the steadier, its own model gives
+# {{ claimed.classic.min() | chance }} to {{ claimed.classic.max() | chance }}, and the tuned model
+# {{ claimed.tuned.min() | chance }} to {{ claimed.tuned.max() | chance }}.
+# {% if 0.7 < claimed.classic.min() < SURE %}These are good bets, though "surely" is a little strong.{% endif %}
 # {% else %}Call a comparison settled when one player's chance passes {{ SURE | pct }}. Of these
 # {{ pairs | length | plural("comparison") }}, the classic model settles {{ settled.classic or "none" }}
 # and the tuned model {{ settled.tuned or "none" }}.
@@ -195,32 +198,41 @@ shifted = pairs.loc[(pairs["classic"] - pairs["tuned"]).abs().idxmax()]
 # same precision, the one who scores twice as much is four times as "inconsistent".
 
 # %% when="tuned.pooled"
-volume = {model: table["mean"].rank().corr(table["rank"]) for model, table in league.items()}
+usual_games = league["classic"]["games"].median()
+busier = {model: table[table["games"] >= usual_games] for model, table in league.items()}
+volume = {model: table["mean"].rank().corr(table["rank"].rank()) for model, table in busier.items()}
 first_ten = league["classic"].head(min(10, len(league["classic"]) // 3))
 charts.figure(
     {
         HEADINGS[model]: charts.scatter(
-            league[model],
+            table.assign(
+                played=np.where(
+                    table["games"] >= usual_games, f"{np.ceil(usual_games):.0f}+ games", "Fewer"
+                )
+            ),
             "mean",
             "inconsistency",
             label="player",
-            model=model,
+            by="played",
             x_title="Points a game",
             y_title=AXES[model],
+            log_y=model == "classic",
         )
         for model in ("classic", "tuned")
+        for table in [league[model].sort_values("games", ascending=False)]
     },
-    title="The post’s measure largely ranks players by how much they score"
-    if volume["classic"] > 0.7
+    title="On the post’s measure, the more a regular scores, the less consistent he looks"
+    if volume["classic"] > 0.5
     else f"The post’s ranking has a correlation of {prose.num(volume['classic'], 2)} with scoring",
-    alt="Every player's inconsistency against his scoring average, under each model.",
-    note=f"{season}. One dot a player; posterior means.",
+    alt="Every player's inconsistency against his scoring average, under each model, coloured by games played.",
+    note=f"{season}. One dot a player; posterior means. The classic scale is logarithmic.",
 )
 
 # %% [markdown] when="tuned.pooled"
-# The rank correlation between the classic measure and scoring average is {{ volume.classic | num(2) }}.
-# Its {{ first_ten | length }} most consistent players average {{ first_ten["mean"].mean() | num(1) }}
-# points a game, in a league whose players average {{ league.classic["mean"].mean() | num(1) }}.
+# Among the players with {{ np.ceil(usual_games) | plural("game") }} or more, the rank correlation between
+# the classic measure and scoring average is {{ volume.classic | num(2) }}. The {{ first_ten | length }} players
+# who head the post's ranking average {{ first_ten["mean"].mean() | num(1) }} points a game, in a league whose
+# players average {{ league.classic["mean"].mean() | num(1) }}.
 
 # %% [markdown]
 # The second way is to **play more games**. The classic model does not pool $\phi_p$, so every player
@@ -244,8 +256,7 @@ def inconsistency_after(games):
 
 by_games = pd.Series({games: inconsistency_after(games) for games in (5, 20, 80)})
 charts.table(
-    by_games.rename_axis("Games").to_frame("Classic inconsistency"),
-    {"Classic inconsistency": prose.sig},
+    by_games.map(prose.sig).rename("{} games".format).to_frame("Classic measure").T,
     title=f"The same nights, more of them: {names[star]}",
 )
 
@@ -258,7 +269,7 @@ charts.table(
 # The {term}`tuned` model closes both routes. Given a league, it learns how much scatter is typical at
 # each scoring level, and reports a player's standard deviation as a multiple of that: 1 is typical,
 # and 0.9 is a tenth steadier. A player with few games starts at typical, with a wide interval.
-# {% if tuned.pooled %}Its rank correlation with scoring average is {{ volume.tuned | num(2) }}.
+# {% if tuned.pooled %}For the same regulars, its correlation with scoring is {{ volume.tuned | num(2) }}.
 # {% endif %}This is the ranking that we recommend; [the next chapter](better-counts.md) builds the model.
 
 # %% [markdown] when="tuned.pooled"
@@ -285,6 +296,9 @@ charts.figure(
             y_title=AXES[model],
             log_y=model == "classic",
             x_domain=(0, len(table) + 1),
+            y_domain=(table["inconsistency"].min() / 3, table["high"].max())
+            if model == "classic"
+            else None,
         )
         for model, table in league.items()
     },
@@ -321,8 +335,17 @@ charts.table(
     title=f"The {at_each_end} steadiest and {at_each_end} streakiest scorers for their volume, with 95% rank intervals",
 )
 
+from_threes = None
+if results.has("counts/fg3m-tuned") and len(everyone) >= 50:
+    made = {stat: observed.summary(stat).eval("games * mean") for stat in ("fg3m", "pts")}
+    tenths = everyone.index[: len(everyone) // 10], everyone.index[-(len(everyone) // 10) :]
+    from_threes = [3 * made["fg3m"][tenth].sum() / made["pts"][tenth].sum() for tenth in tenths]
+
 # %% [markdown]
-# Read these as descriptions of a season and not of character. A player whose role changed in January
+# {% if from_threes and from_threes[1] > from_threes[0] + 0.05 %}Style shows here as well as temperament.
+# The steadiest tenth get {{ from_threes[0] | pct }} of their points from threes and the streakiest tenth
+# {{ from_threes[1] | pct }}: rarer, bigger baskets scatter more.
+# {% endif %}Read the table as a description of one season. A player whose role changed halfway through
 # looks streaky, however steady he was in each role. [The next chapter](better-counts.md) separates
 # minutes from play, and asks whether consistency carries over to other games.
 
@@ -344,7 +367,7 @@ def verdict(stat, model):
             else "not fitted"
         )
     fit = results.counts(stat, model)
-    return "can be ranked" if fit.pooled and fit.rankable else "cannot be ranked"
+    return "can be ranked" if fit.rankable else "cannot be ranked"
 
 
 stats = [stat for stat in STATS if verdict(stat, "tuned") != "not fitted"]
@@ -378,6 +401,7 @@ for stat in [stat for stat in ("fta", "tov") if stat in stats]:
         note=f"{season}. Steadiest at the top, with 95% intervals." + "".join(absent),
     )
 
+least_signal = prose.pct(RANKABLE_RELIABILITY)
 unrankable, failed = (
     [STATS[stat] for stat in stats if verdicts[stat] == words]
     for words in ("cannot be ranked", "did not converge")
@@ -385,38 +409,32 @@ unrankable, failed = (
 
 
 # %% when="tuned.pooled"
-def clearly_different(stat):
-    if not results.has(f"counts/{stat}-tuned"):
-        return np.nan
-    table = results.counts(stat).summary
-    return ((table["high"] < 1) | (table["low"] > 1)).sum()
-
-
+signal = {
+    stat: results.counts(stat).reliability for stat in stats if results.has(f"counts/{stat}-tuned")
+}
+graded = pd.DataFrame({"Signal": pd.Series(signal), "Verdict": verdicts.str.capitalize()})
+graded.loc[(graded["Signal"] < 0.5) & (verdicts == "can be ranked"), "Verdict"] = "Only roughly"
 charts.table(
-    pd.DataFrame(
-        {
-            "Stat": [STATS[stat].capitalize() for stat in stats],
-            "Players clearly not typical": [clearly_different(stat) for stat in stats],
-            "Verdict": verdicts.str.capitalize().to_list(),
-        }
-    ),
+    graded.sort_values("Signal", ascending=False)
+    .rename(lambda stat: STATS[stat].capitalize())
+    .rename_axis("Stat"),
+    {"Signal": prose.pct},
     title=f"Which stats can be ranked for consistency in {season}? (tuned model)",
 )
 
 # %% [markdown]
 # {% if not tuned.pooled %}With so few players, no stat can be ranked against what is typical.
-# {% elif unrankable %}**Consistency in {{ unrankable | names }} cannot be ranked** on these games: the
-# fit cannot tell the players apart, so any order is mostly noise, even if the odd player stands out. The model still
-# forecasts those counts; it just gives most players nearly the typical scatter.
-# {% else %}Every stat that was fitted separates some players from the rest, though seldom from their
-# neighbours in the table.
+# {% else %}"Signal" is how much of the difference between regulars their games have pinned down, as a
+# share of its variance. Under a half we call a ranking rough, and under {{ least_signal }} we offer none.
+# {% if unrankable %}So **consistency in {{ unrankable | names }} cannot be ranked** on these games. The
+# model still forecasts those counts; it just gives most players nearly the typical scatter.{% endif %}
 # {% endif %}{% if failed %}The sampler did not converge for {{ failed | names }}, so we show no result.
 # {% endif %}
 
 # %% [markdown]
 # ## Is inconsistency a fault?
 #
-# The post ends with a good question. One player scores 30 every night and another alternates 60 and 0.
+# The post also asks a good question. One player scores 30 every night and another alternates 60 and 0.
 # The second is more fun to watch, but whom would you rather have?
 #
 # A toy model gives an answer. Suppose that each of his points adds one to the final margin, and that

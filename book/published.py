@@ -23,8 +23,8 @@ results = hoopbook.open_results(results_folder)
 
 # %%
 scoring, impact = published("scoring"), published("rapm")
-AGREES, INFERRED, OPEN = "Agrees", "Inferred", "Unexplained"
-Z, surely = 1.96, prose.pct(SURE)
+AGREES, LIKELY, INFERRED, OPEN = "Agrees", "Likely", "Inferred", "Unexplained"
+Z = 1.96
 
 # The scoring post.
 poisson, classic = results.counts("pts", "poisson"), results.counts("pts", "classic")
@@ -56,17 +56,17 @@ night_rows += [
     (f"Best game, {big_night['player']}", str(big_night["points"]), str(regular_high), found_in),
 ]
 claims = post_claims(results)
+
+
+def claim_verdict(claim, chance):
+    if claim == "Too close":
+        return AGREES if 1 - SURE < chance < SURE else OPEN
+    return AGREES if chance > SURE else LIKELY if chance > 0.6 else OPEN
+
+
+claims["verdict"] = list(map(claim_verdict, claims["claim"], claims["classic"]))
 claim_rows = [
-    (
-        f"{row.first}, {row.second}",
-        "Steadier" if row.claim == "steadier" else "Too close",
-        prose.chance(row.classic),
-        AGREES
-        if row.classic_agrees
-        else "Less sure"
-        if row.claim == "steadier" and row.classic > 0.5
-        else OPEN,
-    )
+    (f"{row.first}, {row.second}", row.claim, prose.chance(row.classic), row.verdict)
     for row in claims.itertuples()
 ]
 
@@ -125,6 +125,11 @@ middle_rows = [
         lambda fit: len(others_inside(fit.table, journeyman)),
     ),
 ]
+inside_printed = ours.table["net"].drop(journeyman).between(middle["low"], middle["high"]).sum()
+if middle_rows[-1][-1] == OPEN and math.isclose(
+    inside_printed, middle["others_inside"], rel_tol=0.05
+):
+    middle_rows[-1] = (*middle_rows[-1][:-1], INFERRED)
 unit_rows = [
     compared("Net rating", unit["net"], lambda fit: fit.lineup(five)["net"], 2, close_in_points),
     compared("Variance", unit["variance"], lambda fit: fit.lineup(five)["sd"] ** 2, 1),
@@ -140,8 +145,8 @@ def show(rows, first, title):
 
 # %% [markdown] tags=["answer"]
 # **Mostly.** Of {{ every_row | length }} figures and claims that we can check, {{ tally.get(AGREES, 0) }}
-# agree with ours. For {{ tally.get(INFERRED, 0) }} more we can infer a reason, {{ tally.get("Less sure", 0) }}
-# point the same way less surely, and {{ tally.get(OPEN, 0) }} stay unexplained. The ratings reproduce
+# agree with ours. For {{ tally.get(INFERRED, 0) }} more we can infer a reason, {{ tally.get(LIKELY, 0) }}
+# are likely without being sure, and {{ tally.get(OPEN, 0) }} stay unexplained. The ratings reproduce
 # better than their error bars: ours for {{ middle.player }} is
 # {{ (Z * ours.table.net_sd[journeyman] / half_width - 1) | pct }} wider than the one printed.
 
@@ -218,17 +223,16 @@ show(
     "First, second",
     "The chance that the first player is the steadier, by the post’s model",
 )
-doubtful = claims[~claims["classic_agrees"]]
+doubtful = claims[claims["verdict"] == LIKELY]
 by_rank = classic.summary.loc[
     [results.find(name, "counts") for name in scoring["ranked"]]
 ].sort_values("rank")
 widths = (by_rank["high"] - by_rank["low"]).to_list()
 
 # %% [markdown]
-# The post states these in words, and we take "surely" to mean over {{ surely }}.
-# {% if doubtful | length %}The {{ doubtful | length | plural("claim") }} that fall short have chances of
-# {{ doubtful.classic.min() | chance }} to {{ doubtful.classic.max() | chance }}, so the difference may be
-# only in how sure "surely" is.{% endif %} Its remark that intervals widen towards the inconsistent end
+# The post states these in words, and we take "surely" to mean over {{ SURE | pct }}.
+# {% if doubtful | length %}Those marked **likely** lean its way but fall short of that, so the difference
+# may be only in how sure "surely" is.{% endif %} Its remark that intervals widen towards the inconsistent end
 # {{ "holds" if widths[-1] > widths[0] else "does not hold" }}: from {{ widths[0] | sig }} squared points
 # for the steadiest of its players to {{ widths[-1] | sig }} for the streakiest.
 #
@@ -250,7 +254,7 @@ show(setup_rows, "Figure", "The set-up. The post’s stints and intercept are ap
 league_rating = 100 * totals["points"] / totals["possessions"]
 
 # %% [markdown]
-# The stint count stays **unexplained**. We merge every meeting of the same ten players into one row,
+# The stint count stays **unexplained**. We merge every meeting of the same attackers and defenders into one row,
 # and a table that merged fewer, or covered more games, would be longer.
 #
 # The intercept is a clue. It should be near the league's scoring rate, which was
@@ -272,15 +276,21 @@ moved = (regulars(recipe.table) - regulars(ours.table))[["offense", "defense"]].
 # {{ moved.defense | signed }}. His net rating hardly notices, which is why the rankings survive.
 
 # %%
-show(rank_rows, "Player", "Every rank that the post’s text gives")
+show(rank_rows, "Player", "Ranks by net rating")
 nets = ours.table["net"]
-rank_gap = abs(nets[journeyman] - nets.iloc[middle["rank"] - 1])
+rank_gaps = pd.Series(
+    {
+        name: abs(nets[results.find(name, "rapm")] - nets.iloc[rank - 1])
+        for name, rank in ranked.items()
+    }
+)
 
 # %% [markdown]
 # Mid-table ranks move easily. {{ middle.player }} is
 # {{ (ours.table["rank"][journeyman] - middle["rank"]) | abs | plural("place") }} from where the post has
-# him, but the two places are only {{ rank_gap | num(1) }} points per 100 apart, well within what a
-# different way of cutting games into stints could do.
+# him, but the two places are only {{ rank_gaps[middle.player] | num(1) }} points per 100 apart, so a small
+# difference in the stints would be enough. The widest such gap is {{ rank_gaps.max() | num(1) }}, for
+# {{ rank_gaps.idxmax() }}. Without the post's rows we cannot trace it.
 
 # %% [markdown]
 # ## The three case studies
@@ -301,13 +311,12 @@ show(
     "Figure",
     f"{middle['player']}, whose printed interval is {prose.num(middle['low'], 2)} to {prose.num(middle['high'], 2)}",
 )
-inside_printed = nets.between(middle["low"], middle["high"]).sum() - 1
 rank_of_centre = (nets > centre).sum() + 1
 
 # %% [markdown]
 # The recipe accounts for the width of this interval but not for its position. Its centre would rank
 # {{ rank_of_centre | ordinal }} in our table, and the post itself ranks him {{ middle["rank"] | ordinal }}.
-# That stays **unexplained**. The count is a consequence of it: the printed interval holds
+# That stays **unexplained**. The count, we **infer**, follows from it: the printed interval holds
 # {{ inside_printed }} other players on our ratings, against the post's {{ middle.others_inside }}.
 
 # %%
@@ -327,7 +336,13 @@ lineups = {"ours": ours.lineup(five), "recipe": recipe.lineup(five)}
 #
 # These change none of the post's conclusions, but could trip a reader who is following along.
 
+
 # %%
+def scientific(value):
+    digits, power = f"{value:.1e}".split("e")
+    return f"{digits} × 10" + str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
 percent_seen = 100 * impact["stints"] / math.comb(impact["players"], 10)
 diagonal = ours.xtwx([leader]).iloc[0, 0]
 his_possessions = totals["players"].at[leader, "offense_possessions"]
@@ -337,13 +352,14 @@ his_possessions = totals["players"].at[leader, "offense_possessions"]
 #   $\tau^2 = s^2 / \lambda$, which for us is {{ (ours.s2 / impact["lambda"]) | num(1) }}.
 # - It reads the diagonal of $X^\top W X$ as ten times a player's possessions. It is the possessions
 #   themselves: {{ top.player }} attacked on {{ his_possessions | num }}, and his entry is {{ diagonal | num }}.
-# - It puts the stints seen at {{ "%.1e" % impact.percent_of_matchups_seen }} percent of all groups of ten
-#   players. Its own counts give {{ "%.1e" % percent_seen }} percent. Either way its warning stands: almost
+# - It puts the stints seen at {{ scientific(impact.percent_of_matchups_seen) }} percent of all groups of ten
+#   players. Its own counts give {{ scientific(percent_seen) }} percent. Either way its warning stands: almost
 #   every line-up is unseen, and rating one assumes that players simply add up.
 
 # %% [markdown] tags=["summary"]
-# - The scoring post's figures fit {{ results.label("counts") }}. Its model bears out
-#   {{ claims.classic_agrees.sum() }} of its {{ claims | length }} comparisons at {{ surely }}.
+# - The scoring post's figures fit {{ results.label("counts") }}. Its model supports
+#   {{ (claims.verdict != OPEN).sum() }} of its {{ claims | length }} comparisons{% if doubtful | length %}, {{ doubtful | length }} of them as likely
+#   and not as sure{% endif %}.
 # - The RAPM post's ratings reproduce. A penalised intercept and unweighted residuals would explain its
 #   intercept and the width of its intervals for players; that is our inference.
 # - Its stint count, the centre of {{ middle.player | possessive }} interval and its line-up's variance

@@ -54,7 +54,7 @@ def odds(probability):
 
 
 # %% [markdown] tags=["answer"]
-# For {{ name }} in {{ season }}, the chance is **{{ odds(chance.tuned) }}** by the model that this
+# For {{ name }} in {{ season }}, the chance is about **{{ odds(chance.tuned) }}** by the model that this
 # book recommends. Two simpler models say {{ odds(chance.poisson) }} (the Poisson) and
 # {{ odds(chance.classic) }} (the "classic" negative binomial). Such chances turn on how widely his
 # games scatter, which is far harder to get right than his average.
@@ -110,8 +110,8 @@ playoff_high = observed.playoff_highs["pts"].get(star)
 # model needs work.
 #
 # We fit the post's two models as it specified them, and then put its own test to both.
-# {% if is_the_posts %}The post names no season, but {{ season }} fits its figures. That regular
-# season{% else %}Our subject is {{ name }}. In {{ season }}{% endif %} he averaged
+# {% if is_the_posts %}The post names no season, but {{ season }} fits its figures. In that regular
+# season{% else %}In {{ season }}, our subject{% endif %} {{ name }} averaged
 # {{ average | num(1) }} points in {{ games | plural("game") }}, with a high of {{ best }}{% if big_nights %},
 # and reached {{ big }} in {{ big_nights }} of them{% endif %}.
 # {% if not big_nights %}Counting would put his chance of {{ big }} at zero, which nobody believes.
@@ -140,7 +140,7 @@ charts.stan_program("poisson.stan")
 
 # %% [markdown]
 # The post's program visits every game in a loop. A Poisson {term}`likelihood` depends only on each
-# player's games and total, so the last line reaches the same {term}`posterior` with far less work.
+# player's games and total, so one line reaches the same {term}`posterior` with far less work.
 #
 # Stan returns {term}`draws <draw>` of each $\mu_p$. Averaging the Poisson distribution over them
 # gives the {term}`posterior predictive`, the chance of every score in a future game, and a big night
@@ -151,8 +151,8 @@ night = results.counts("pts", "poisson").pmf.loc[star]  # the chance of 0, 1, 2,
 tail = night.loc[big:].sum()
 
 # %% [markdown]
-# The chance of {{ big }} or more is {{ odds(tail) }}.{% if tail < 1 / 820 %} He could play ten seasons
-# of 82 games and expect no such night.{% endif %} The model has no room to say otherwise, because a
+# The chance of {{ big }} or more is {{ odds(tail) }}.{% if tail < 1 / 820 %} That is less than one
+# such night in ten seasons of 82 games.{% endif %} The model has no room to say otherwise, because a
 # Poisson's variance must equal its mean.{% if games > 1 %} For {{ name }} that would be about
 # {{ average | num(1) }}, and the variance of his real games was {{ variance | num(1) }}.{% endif %}
 
@@ -186,12 +186,23 @@ charts.figure(
     note=f"{name}, {season}, Poisson model. Medians and 95% ranges over runs.",
 )
 usual = largest.loc[post["draws"]]
+second = None
+if is_the_posts:
+    second = post["next_to_no_mass_above"]
+    his_id = results.find(second["player"], "counts")
+    second |= {
+        "chance": poisson.chance_of_at_least(his_id, second["points"] + 1),
+        "best": record.at[his_id, "high"],
+    }
 
 # %% [markdown]
 # A run of {{ post.draws | num }} tops out anywhere from {{ usual.low }} to {{ usual.high }}, depending
 # on the random seed, and its chance of containing no {{ big }} is {{ never | chance }}.
 # {% if is_the_posts %}The post's {{ post.largest_poisson_draw[name] }} is
 # {{ "just such a result" if usual.low <= post.largest_poisson_draw[name] <= usual.high else "outside that range" }}.
+# {% endif %}{% if second %}For {{ second.player }} it found next to no chance above {{ second.points }} and no
+# draw above {{ post.largest_poisson_draw[second.player] }}; our Poisson gives {{ odds(second.chance) }} for the
+# first, and his real best was {{ second.best }}.
 # {% endif %}The tail probability carries the same warning as the post's maximum and does not depend on
 # a seed, so it is what we report.
 
@@ -387,10 +398,10 @@ charts.figure(
 
 # %% [markdown]
 # {{ name | possessive }} games had a standard deviation of {{ real_sd[star] | num(1) }} points. The
-# Poisson's replays give {{ his_replays.low.poisson | span(his_replays.high.poisson) }}, and the classic
-# model's {{ his_replays.low.classic | span(his_replays.high.classic) }}.
+# Poisson's replays give {{ his_replays.low.poisson | num(1) }} to {{ his_replays.high.poisson | num(1) }}, and the classic
+# model's {{ his_replays.low.classic | num(1) }} to {{ his_replays.high.classic | num(1) }}.
 #
-# Beating the Poisson on this test is no sign of streakiness. Points come in twos and threes, and that
+# Scattering more than a Poisson is no proof of streakiness. Points come in twos and threes, and that
 # alone makes the variance about twice the mean, even for a player whose rate never changes
 # (the first exercise shows why).
 #
@@ -426,9 +437,12 @@ too_many = top.Classic > 2 * top.Real + 5
 # There {{ "was" if top.Real == 1 else "were" }} {{ top.Real | plural("night") }} of {{ big }} or more.
 # The Poisson expects {{ about(top.Poisson) }} and the classic model {{ about(top.Classic) }}.
 # {% if too_many %}So the cure overshoots, and on the very games to which it was fitted.{% endif %}
-# The last column is the {term}`tuned` model, which [a later chapter](better-counts.md) builds.
-# These checks reuse the fitted games, so passing them is the least that a model should do;
-# [the sterner test](trust.md) uses games that it has not seen.
+#
+# The last column is the {term}`tuned` model, which [a later chapter](better-counts.md) builds. It expects
+# {{ about(top.Tuned) }}{% if top.Tuned > top.Real + 2 * top.Tuned ** 0.5 %}, which is also too many{% endif %}.
+# Unlike the others it does not replay the season: it forecasts each player's next game, from his latest
+# form and allowing that his role may change. The fair test of a forecast is
+# [on games that it has not seen](trust.md#forecasts-of-a-night).
 
 # %% [markdown]
 # ## Where the fat tail comes from
@@ -634,8 +648,8 @@ def chance_under(rate):
 
 # %% [markdown] tags=["exercise"]
 # **A check of your own (open).** Choose another feature of a season that a model should reproduce,
-# such as quiet nights, odd scores or streaks, and test the three models on it. What could no model in
-# this chapter ever get right?
+# such as quiet nights, odd scores or streaks, and test the three models on it. What could the post's
+# two models never get right?
 
 # %% tags=["solution"]
 small = np.arange(5)

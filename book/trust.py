@@ -129,8 +129,7 @@ charts.figure(
         "high",
         by="model",
         reference=0,
-        x_title="Held less promised (% points)",
-        x_format="+.0f",
+        x_title="Held − promised (% points)",
     ),
     title=f"The tuned intervals pass {kept['tuned']} of {prose.plural(len(ours), 'test')}, and the classic ones {kept['classic']}",
     alt="For each test, how far each model's coverage was from its promise. Zero is honest, left is overconfident and right is too cautious.",
@@ -255,7 +254,7 @@ charts.figure(
         GROUPS[group]: calibration_plot(rows, "promised", "held")
         for group, rows in curves.groupby("group")
     },
-    title=f"The {prose.possessive(worst.idxmin().replace('poisson', 'Poisson') + ' model')} intervals stay nearest their promise, within {100 * worst.min():.0f} points",
+    title=f"The {prose.possessive(worst.idxmin().replace('poisson', 'Poisson') + ' model')} intervals stay nearest their promise, within {prose.plural(np.ceil(100 * worst.min()), 'point')}",
     alt="The share of later games inside each model's intervals, against the share promised. An honest model follows the diagonal.",
     note=f"Points, {results.label('counts')}: {scored['all']:,.0f} later games by players seen in both halves, {scored['stars']:,.0f} of them by stars. Below the diagonal is overconfident.",
 )
@@ -294,7 +293,10 @@ mark = min(40, tails.index[tails["observed"] >= min(20, tails["observed"].max() 
 at_mark = tails.loc[mark]
 drawn = tails.loc[mark // 2 : tails.index[tails["observed"] > 0].max(), ["observed", *MODEL_NAMES]]
 drawn = (
-    drawn.reset_index().melt("at_least", var_name="model", value_name="games").query("games >= 0.5")
+    drawn.rename(columns={"observed": "Real"})
+    .reset_index()
+    .melt("at_least", var_name="model", value_name="games")
+    .query("games >= 0.5")
 )
 charts.figure(
     charts.lines(
@@ -407,8 +409,8 @@ charts.figure(
 
 # %% [markdown]
 # Over all players, the post's recipe holds {{ covered.post.Ratings | pct }} and the classic fit
-# {{ covered.classic.Ratings | pct }}, with intervals {{ widths.classic | num(1) }} points wide on average.
-# The tuned ones are {{ widths.tuned | num(1) }} wide. For the least-used players they hold
+# {{ covered.classic.Ratings | pct }}. Classic intervals are {{ widths.classic | num(1) }} points wide on
+# average, and tuned ones {{ widths.tuned | num(1) }}. For the least-used players the tuned ones hold
 # {{ covered.tuned["Ratings, low minutes"] | pct }}, against the classic {{ covered.classic["Ratings, low minutes"] | pct }}.
 # The classic prior takes a player whom it has hardly seen to be average, and pays for that here to the
 # extent that the tuned prior is right to think otherwise.
@@ -643,6 +645,9 @@ charts.table(
 # truth is centred on the tuned prior, which favours that model. They show that the arithmetic is honest,
 # and not that basketball obeys it. The held-out games are real, but they come from the same season and
 # mostly the same teams: they say little about a player in a new role next year.
+#
+# We also chose the tuned models' features by their held-out scores on 2017-18 to 2020-21, so results for
+# those seasons may flatter them a little. Later seasons played no part in those choices.
 #
 # Nor is this a comparison with metrics such as EPM or DARKO. We cannot run those under the same test, so
 # we claim nothing about them.

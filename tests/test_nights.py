@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import hoopbook
-from hoopbook.nights import SURE, largest_of, negative_binomial, pair_chances, post_claims
+from hoopbook.nights import largest_of, negative_binomial, pair_chances, post_claims
 
 
 @given(mean=st.floats(0.01, 80), phi=st.floats(0.02, 500))
@@ -41,7 +41,7 @@ def test_pair_chances_agree_with_counting_draws():
         assert table[model].to_list() == pytest.approx([counted, 1 - counted], abs=0.05)
 
 
-def test_a_claim_is_borne_out_only_by_a_chance_that_fits_its_words():
-    for row in post_claims(hoopbook.open_results()).itertuples():
-        sure = {"steadier": row.classic > SURE, "inseparable": abs(row.classic - 0.5) < SURE - 0.5}
-        assert row.classic_agrees == sure[row.claim]
+def test_the_posts_model_leans_the_way_of_its_claims():
+    claims = post_claims(hoopbook.open_results()).groupby("claim")["classic"]
+    assert claims.min()["Steadier"] > 0.75
+    assert claims.mean()["Too close"] == pytest.approx(0.5, abs=0.15)

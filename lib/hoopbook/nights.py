@@ -12,6 +12,7 @@ from hoopbook.published import published
 
 # What the chapters take "surely" and "cannot be separated" to mean.
 SURE = 0.95
+CLAIMS = {"steadier": "Steadier", "inseparable": "Too close"}
 MODEL_NAMES = {"poisson": "Poisson", "classic": "Classic", "tuned": "Tuned"}
 
 
@@ -39,12 +40,7 @@ def pair_chances(results: Edition, pairs: Sequence[Sequence[str]]) -> pd.DataFra
 
 
 def post_claims(results: Edition) -> pd.DataFrame:
-    """`pair_chances` of the post's pairs, with its claim and whether each model bears it out."""
+    """`pair_chances` of the post's pairs, with its claim about each."""
     claims = pd.DataFrame(published("scoring")["pairs"])
     ids = claims[["first", "second"]].map(results.find, half="counts")
-    table = pair_chances(results, ids.to_numpy().tolist()).assign(claim=claims["claim"])
-    for model in ("classic", "tuned"):
-        open_question = table[model].between(1 - SURE, SURE)
-        holds = (table[model] > SURE).where(table["claim"] == "steadier", open_question)
-        table[f"{model}_agrees"] = holds
-    return table
+    return pair_chances(results, ids.to_numpy().tolist()).assign(claim=claims["claim"].map(CLAIMS))
