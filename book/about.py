@@ -10,7 +10,6 @@ import pandas as pd
 
 import hoopbook
 from hoopbook import charts, prose
-from hoopbook.season import STATS
 
 results = hoopbook.open_results(results_folder)
 manifest = results.manifest
@@ -84,7 +83,7 @@ charts.table(pd.DataFrame({"File": list(inputs), "SHA-256": list(inputs.values()
 # ## The sampler
 #
 # A Stan fit passes with no {term}`divergence`, with {term}`R-hat` at most 1.01 and a bulk {term}`effective sample size` (ESS) of at least 400 for every {term}`hyperparameter` and 99% of the players’ parameters, and with no R-hat above 1.05.
-# A fit that fails is tried again with more effort. The table gives each fit’s worst parameter.
+# A fit that fails is tried again with more effort. The table gives each fit’s worst parameter, which may be one of the 1% that are allowed to fall short.
 
 # %%
 columns = {
@@ -96,7 +95,7 @@ columns = {
     "draws": "Draws",
 }
 sampler = diagnostics[list(columns)].rename(columns=columns)
-sampler.insert(0, "Fit", [f"{STATS[stat]}, {model}" for stat, model in diagnostics.index])
+sampler.insert(0, "Fit", [f"{stat.upper()} {model}" for stat, model in diagnostics.index])
 charts.table(sampler.reset_index(drop=True), {"R-hat": 3, "ESS": 0})
 
 # %% [markdown] when="bool(missing)"

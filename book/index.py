@@ -30,9 +30,8 @@ if has_rapm:
 
 # %% [markdown] tags=["answer"]
 # How consistent is a player, and how sure can we be of his impact?
-# {% if has_counts %}In {{ results.label("counts") }} it took a range of {{ night_low }} to {{ night_high }} points to hold four in five of {{ scorer | possessive }} predicted nights.{% endif %}
-# {% if has_rapm %}{{ best.player }} had the top impact rating of {{ results.label("rapm") }}, and his chance of really being the best was {{ best.chance_best | chance }}.{% endif %}
-# Every estimate in this book comes with its error bar.
+# {% if has_counts %}On four nights in five, we expect {{ night_low }} to {{ night_high }} points from the {{ scorer }} of {{ results.label("counts") }}.{% endif %}
+# {% if has_rapm %}The chance that our top-rated player of {{ results.label("rapm") }} really was the best is {{ best.chance_best | chance }}.{% endif %}
 
 # %% [markdown]
 # - **Fans:** look up [any player](player.md), settle a [head to head](head-to-head.md), [build a line-up](lineup-builder.md) or sort the [league tables](league-tables.md).
@@ -80,7 +79,7 @@ charts.figure(
         "inconsistency",
         "low",
         "high",
-        x_title="Spread against a like scorer (1 = typical)",
+        x_title="Spread (1 = typical)",
         model="tuned",
         reference=1,
     ),
@@ -118,8 +117,8 @@ charts.figure(
 
 # %% [markdown]
 # {term}`RAPM` asks how the score moves when a player is on the floor, allowing for the other nine.
-# It rates {{ best.player }} at {{ best.net | interval(best.net_low, best.net_high, sign=True) }} points per 100 possessions, and his true rank could be anywhere from {{ best.rank_low | ordinal }} to {{ best.rank_high | ordinal }}.
-# Case studies follow [{{ ratings.player[subjects.leader] }}](leader.md) and [{{ ratings.player[subjects.mid_table] }}](mid-table.md), whose rank runs from {{ ratings.rank_low[subjects.mid_table] | ordinal }} to {{ ratings.rank_high[subjects.mid_table] | ordinal }}.
+# It rates {{ best.player }} at {{ best.net | interval(best.net_low, best.net_high, sign=True) }} points per 100 possessions, with a 95% {term}`rank interval` of {{ best.rank_low | ordinal }} to {{ best.rank_high | ordinal }}.
+# Two case studies ask how sure we can be of [{{ ratings.player[subjects.leader] }}](leader.md) and of [{{ ratings.player[subjects.mid_table] }}](mid-table.md).
 
 # %% [markdown] needs=["rapm/tuned"]
 # ## One night says little
@@ -145,7 +144,7 @@ charts.figure(
         model="tuned",
         reference=0,
     ),
-    title=f"One game’s margin is {prose.num(five['night_sd'] / five['sd'], 1)} times as uncertain as the line-up’s rating",
+    title=f"One game’s margin is {prose.sig(five['night_sd'] / five['sd'])} times as uncertain as the line-up’s rating",
     alt="A short interval for the line-up's expected margin above a long one for a single game.",
     note=f"{results.label('rapm')}. 95% intervals; a game is 100 possessions at each end.",
 )
@@ -163,11 +162,11 @@ checks = {}
 if results.has("counts/holdout-tuned"):
     fits = [f"counts/holdout-{model}" for model in ("poisson", "classic", "tuned")]
     scores = scoreboard([results.stored(fit) for fit in fits if results.has(fit)])
-    scores = scores.set_index("model")
+    scores = scores.set_index("model").filter(["poisson", "classic", "tuned"], axis="index")
     checks[f"Points, {results.label('counts')}"] = (scores["coverage"], scores["games"], 0.8)
 if results.has("rapm/holdout"):
     on_court = on_court_calibration([results.stored("rapm/holdout")])
-    on_court = on_court.query("group == 'all' and level == 0.95 and model != 'post'")
+    on_court = on_court.query("group == 'all' and level == 0.95 and model in ('classic', 'tuned')")
     on_court = on_court.set_index("model")
     heading = f"On-court ratings, {results.label('rapm')}"
     checks[heading] = (on_court["coverage"], on_court["players"], 0.95)
