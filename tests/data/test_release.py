@@ -229,4 +229,4 @@ def test_a_range_is_pooled_with_the_season_before_its_first(server, release, lea
     assert (season.label, season.previous.label) == ("1999-00 to 2000-01", "1998-99")
     assert season.players["games"].sum() == 2 * len(league.games)
     assert season.possessions["game_id"].cat.codes.is_monotonic_increasing
-    assert len(season.about["inputs"]) == 8
+    assert len(season.about["inputs"]) == 12, "four files for each season that a fit reads"

@@ -7,7 +7,7 @@ from os import PathLike
 import pandas as pd
 
 from hoopbook.data.assemble import assemble
-from hoopbook.data.download import OTHER_WAYS, NotPublished, Source, stderr
+from hoopbook.data.download import OTHER_WAYS, RELEASES, NotPublished, Source, stderr
 from hoopbook.data.release import SIDES, Release, read_release
 from hoopbook.data.season_names import FIRST_YEAR, end_years, season_label
 from hoopbook.data.stages import PLAYOFFS, REGULAR
@@ -16,6 +16,9 @@ from hoopbook.errors import DataError
 from hoopbook.season import Season
 
 CREDIT = "NBA.com statistics, as released by SportsDataverse under CC BY 4.0."
+OTHER_CREDIT = (
+    "NBA.com statistics, from files in the layout of SportsDataverse’s releases (CC BY 4.0)."
+)
 
 
 def load_season(
@@ -49,7 +52,10 @@ def load_season(
         stderr.print(f"{gap}.")
         releases[0].gaps[gap] = 1
         previous = None
-    return _pool(releases, stage, previous)
+    season = _pool(releases, stage, previous)
+    season.about["credit"] = CREDIT if place.place == RELEASES else OTHER_CREDIT
+    season.about["inputs"] |= previous.about["inputs"] if previous else {}
+    return season
 
 
 def _release(source: Source, year: int, stage: str) -> Release:
@@ -83,7 +89,6 @@ def _pool(releases: list[Release], stage: str, previous: Season | None = None) -
     schedule = pd.concat(release.schedule for release in releases)
     possessions = [release.possessions for release in releases if release.possessions is not None]
     about = {
-        "credit": CREDIT,
         "in_progress": releases[-1].in_progress,
         "inputs": {name: sha for release in releases for name, sha in release.inputs.items()},
         "gaps": dict(sum((release.gaps for release in releases), Counter())),
