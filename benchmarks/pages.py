@@ -7,9 +7,11 @@ import gzip
 import json
 import random
 import shutil
-import statistics
 import sys
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 from urllib.parse import urlparse
 from urllib.request import url2pathname
@@ -17,9 +19,8 @@ from urllib.request import url2pathname
 from playwright.sync_api import Page, sync_playwright
 
 SELECTIONS = 20
-# The box or menu that is changed on each explorer.
-CONTROLS = {"player": "player", "head-to-head": "b", "lineup-builder": "p5"}
-MENUS = {"league-tables": ["table", "sort", "team"]}
+# The search box that is used on each explorer. The league tables get their menus changed.
+BOXES = {"player": "player", "head-to-head": "b", "lineup-builder": "p5"}
 # From the reader's action until the frame after the new answer has been painted.
 STOPWATCH = """() => {
   window.lap = new Promise((resolve) => {
@@ -48,7 +49,8 @@ def measure(site_folder: Path) -> dict[str, Any]:
 
     Returns:
         selection_ms: by explorer, the median and the slowest of up to 20 seeded random selections,
-            with any data that they had to load.
+            with any data that they had to load; and median_cpu, the page's own thread's time,
+            which other work on the machine does not inflate.
         first_view_kb: by page, everything that it loads unprompted, each file gzipped.
     """
     times, weights = {}, {}
@@ -59,9 +61,8 @@ def measure(site_folder: Path) -> dict[str, Any]:
         for path in sorted(Path(site_folder).resolve().glob("*.html")):
             page = browser.new_page(viewport={"width": 360, "height": 740})
             weights[path.stem] = _first_view(page, path)
-            if page.locator("[data-slot=status]").count() and (laps := _laps(page, path.stem)):
-                middle, slowest = round(statistics.median(laps), 1), round(max(laps), 1)
-                times[path.stem] = {"median": middle, "slowest": slowest}
+            if page.locator("[data-slot=status]").count():
+                times[path.stem] = _time_selections(page, path.stem)
             page.close()
         browser.close()
     return {"selection_ms": times, "first_view_kb": weights}
@@ -78,24 +79,40 @@ def _first_view(page: Page, path: Path) -> float:
     return round(sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) / 1000, 1)
 
 
-def _laps(page: Page, explorer: str) -> list[float]:
-    generator, laps = random.Random(0), []
-    if explorer in CONTROLS:
-        box = page.locator(f"input[name={CONTROLS[explorer]}]")
+def _time_selections(page: Page, explorer: str) -> dict[str, float]:
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu_ms() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+    laps, work = [], []
+    for select in _selections(page, explorer):
+        page.evaluate(STOPWATCH)
+        before = cpu_ms()
+        select()
+        laps.append(page.evaluate("lap"))
+        work.append(cpu_ms() - before)
+    if not laps:
+        return {}
+    found = {"median": median(laps), "slowest": max(laps), "median_cpu": median(work)}
+    return {name: round(value, 1) for name, value in found.items()}
+
+
+def _selections(page: Page, explorer: str) -> Iterator[Callable[[], Any]]:
+    """Readies each selection, and yields the last action that makes it."""
+    generator = random.Random(0)
+    if explorer in BOXES:
+        box = page.locator(f"input[name={BOXES[explorer]}]")
         names = page.evaluate(UNUSED_NAMES)
         for name in generator.sample(names, min(SELECTIONS, len(names))):
             box.fill(name)
-            page.evaluate(STOPWATCH)
-            box.press("Enter")
-            laps.append(page.evaluate("lap"))
-        return laps
+            yield partial(box.press, "Enter")
+        return
     for _ in range(SELECTIONS):
-        menus = [page.locator(f"select[name={name}]") for name in MENUS[explorer]]
-        menu = generator.choice([each for each in menus if each.is_visible()])
-        page.evaluate(STOPWATCH)
-        menu.select_option(index=generator.randrange(menu.locator("option").count()))
-        laps.append(page.evaluate("lap"))
-    return laps
+        menu = generator.choice(page.locator("article select:visible").all())
+        yield partial(menu.select_option, index=generator.randrange(menu.locator("option").count()))
 
 
 if __name__ == "__main__":

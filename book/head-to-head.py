@@ -64,7 +64,7 @@ net, spread = found.get("net"), found.get("pts inconsistency")
 # <div data-slot="stat-controls"></div>
 # <div data-slot="steadier">
 #
-# {% if spread %}In points, {{ first }} has an inconsistency of about {{ spread.a | sig }}, and {{ second }} of about {{ spread.b | sig }}.{% endif %}
+# {% if spread %}In points, {{ first }} has an inconsistency of about {{ spread.a | sig(3) }}, and {{ second }} of about {{ spread.b | sig(3) }}.{% endif %}
 #
 # </div>
 # <div class="small">

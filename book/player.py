@@ -31,7 +31,7 @@ if points:
 # <div data-slot="status" data-defaults="{{ {'player': shown, 'model': model} | urlencode | safe }}"></div>
 # <div data-slot="answer"><div class="box answer">
 #
-# {% if points %}In {{ points.season }}, {{ name }} was good for **{{ usual[0] | num }} to {{ usual[1] | num }} points** on at least eight nights in ten. {% endif %}
+# {% if points %}On {{ name | possessive }} {{ points.season }} form, expect **{{ usual[0] | num }} to {{ usual[1] | num }} points** at least eight nights in ten. {% endif %}
 # {%- if net %}In {{ net.season }}, {{ name }} was worth {{ net.estimate | interval(net.low, net.high, sign=True) }} points per 100 possessions.{% endif %}
 #
 # </div></div>
@@ -53,8 +53,8 @@ if points:
 # <div data-slot="chance"></div>
 # <div class="small">
 #
-# The prediction is for one more game in that season, against no opponent in particular. It is a
-# {term}`posterior predictive` distribution: see [how nights are predicted](scoring-nights.md) and
+# The prediction is for one more game in that season, against no opponent in particular. The tuned model
+# leans on his latest games, so its forecast can differ from his average. It is a {term}`posterior predictive` distribution: see [how nights are predicted](scoring-nights.md) and
 # [what the tuned model adds](better-counts.md).
 #
 # </div>

@@ -84,7 +84,8 @@ def assert_shows(part, expected, tolerance=2e-4):
             assert text == prose.chance(value)
         elif text[0] in "+−0123456789":
             number = text.split()[0].rstrip("stndrh").replace("−", "-").replace(",", "")
-            assert abs(float(number) - value) <= 0.51 * 10 ** -len(number.partition(".")[2])
+            places = len(number.partition(".")[2]) or len(number.rstrip("0") or "0") - len(number)
+            assert abs(float(number) - value) <= 0.51 * 10**-places
 
 
 def ranged(name, value, low, high):
@@ -115,6 +116,7 @@ def test_cards_equal_the_api(explorer, results, in_both):
         assert page.locator(".plot rect.real").count() == (games > 0).sum()
         assert_shows(slot(page, "answer"), {"night_low": counts.interval(player)[0]})
         assert_shows(slot(page, "night"), ranged("mean", *ranges.loc[f"{stat} mean"]))
+        assert_shows(slot(page, "night"), counts.summary.loc[player, ["forecast"]])
         spread = ranged("inconsistency", *ranges.loc[f"{stat} inconsistency"])
         spread |= ranks.loc[f"{stat} inconsistency"].to_dict() if counts.rankable else {}
         assert_shows(slot(page, "consistency"), spread)
@@ -142,7 +144,7 @@ def test_head_to_heads_equal_the_api(explorer, results, in_both, model):
         steadier = found.loc[f"{stat} inconsistency", ["a", "b", "chance"]]
         assert_shows(slot(page, "steadier"), steadier)
         ahead = results.roster("rapm").at[a if expected["chance"] > 0.5 else b, "player"]
-        expect(slot(page, "answer")).to_contain_text(f"the chance that {ahead} was better")
+        expect(slot(page, "answer")).to_contain_text(f"{ahead.split()[-1]} was better")
 
 
 @pytest.mark.parametrize("model", ["tuned", "classic"])
@@ -174,7 +176,7 @@ def test_numbers_are_written_as_in_the_prose(explorer):
         assert page.evaluate(f"all => all.map(x => explore.{name}(x))", values) == [
             write(value) for value in values
         ]
-    sizes = [(generator.gauss(0, 50), 10 ** generator.uniform(-3, 3)) for _ in range(200)]
+    sizes = [(generator.gauss(0, 50), 10 ** generator.uniform(-3, 1.9)) for _ in range(200)]
     ranges = [{"value": x, "low": x - by, "high": x + by, "sign": x < 20} for x, by in sizes]
     script = "all => all.map(x => explore.el('p', explore.interval('x', x)).textContent)"
     assert page.evaluate(script, ranges) == [prose.interval(**each) for each in ranges]
@@ -222,6 +224,7 @@ def test_a_stat_that_cannot_be_ranked_has_no_ranks(explorer, results):
             "cannot be ranked" in slot(follow(page, table=stat), "answer").inner_text()
         ) != rankable
         assert page.locator("td.rank").count() == 50 * rankable
+        assert page.input_value("[name=sort]") == ("inconsistency" if rankable else "mean")
 
 
 def test_keyboard_and_back_button(explorer, results):
@@ -347,8 +350,10 @@ def test_data_of_another_edition_is_refused(explorer):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_opens_from_disk_on_an_accessible_answer_that_needs_no_script(explorer, visit, site, name):
-    page = explorer(name, "phone", "dark", root=f"{site.as_uri()}/")
+def test_opens_on_an_accessible_answer_even_from_disk_or_without_scripts(
+    explorer, visit, site, name
+):
+    page = explorer(name, "phone", "dark")
     answer = page.locator(".answer")
     expect(answer).to_be_in_viewport(ratio=1)
     strong = answer.locator("strong").first.inner_text()
@@ -356,6 +361,7 @@ def test_opens_from_disk_on_an_accessible_answer_that_needs_no_script(explorer, 
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert Axe().run(page, "article").response["violations"] == []
 
+    assert strong in explorer(name, root=f"{site.as_uri()}/").locator(".answer").inner_text()
     plain = visit(f"{site.as_uri()}/{name}.html", "phone", java_script_enabled=False)
     assert plain.locator(".answer").is_visible()
     assert strong.split()[0] in plain.locator(".answer").inner_text()

@@ -33,11 +33,12 @@
 
   /** One model's table of "impact" or of a stat. `missing` says why there is none. */
   async function table(subject, model) {
-    const { halves, missing } = explore.league;
+    const { halves, missing, unranked } = explore.league;
     const half = halves[subject === "impact" ? "rapm" : "counts"];
-    const about = { ...half, subject, model, missing: missing[`${subject}-${model}`] };
+    const name = `${subject}-${model}`;
+    const about = { ...half, subject, model, missing: missing[name], rankable: !unranked.includes(name) };
     if (about.missing) return { ...about, row: () => null };
-    const stored = await load(`${subject}-${model}`);
+    const stored = await load(name);
     const columns = { ...half.roster, ...stored.columns };
     const estimates = columns.net ?? columns.mean;
     const players = [...estimates.keys()].filter((player) => estimates[player] !== null);

@@ -44,10 +44,13 @@
   const datum = (name, value, write = num) => el("data", { value, "data-name": name }, write(value));
 
   /** An estimate and its interval, each rounded to two figures of the interval's half-width. */
-  function estimate(name, { value, low, high, sign }) {
-    const write = (each) => (sign ? signed : num)(each, decimals((high - low) / 2));
+  function estimate(name, { value, low, high, sign, mostDigits = Infinity }) {
+    const digits = Math.min(decimals((high - low) / 2), mostDigits);
+    // Rounding to tens would turn the small figures of a long, lopsided interval into 0.
+    const write = (each) => (sign ? signed : num)(each, Math.max(digits, Math.min(0, decimals(each))));
     return {
       value: datum(name, value, write),
+      like: (other, itsValue) => datum(other, itsValue, write),
       span: [datum(`${name}_low`, low, write), " to ", datum(`${name}_high`, high, write)],
     };
   }

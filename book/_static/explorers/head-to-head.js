@@ -4,19 +4,19 @@
   const { nameOf, cardLink, stamp, absence, absencePanel, intervals, splitBar, surnames } = explore;
   const TONES = ["a", "b"];
 
-  /** "There is a 71% chance that A was better than B", led by whoever is ahead. */
+  /** "the chance that A was better than B is 71%", led by whoever is ahead. */
   function claim(probability, names, comparison) {
     const [ahead, behind] = probability >= 0.5 ? names : [...names].reverse();
     const odds = Math.max(probability, 1 - probability);
     return say`the chance that ${ahead} was ${comparison} than ${behind} is ${el("strong", chance(odds))}${
-      odds < 0.6 ? ", close to a coin toss" : ""}.`;
+      odds < 0.595 ? ", close to a coin toss" : ""}.`;
   }
 
   function answer(players, impact, gap, counts, steadier) {
-    const second = gap ? surnames(players) : players.map(nameOf);
+    const names = surnames(players);
     const sentences = [
-      gap && say`For ${impact.season}, ${claim(gap.chancePositive, players.map(nameOf), "better")}`,
-      steadier !== null && say`For ${league.stats[counts.subject]} in ${counts.season}, ${claim(steadier, second, "steadier")}`,
+      gap && say`For ${impact.season}, ${claim(gap.chancePositive, names, "better")}`,
+      steadier !== null && say`For ${league.stats[counts.subject]} in ${counts.season}, ${claim(steadier, names, "steadier")}`,
       ...new Set([impact, counts].map((table) => table.season && absence(table, players))),
     ];
     return el("p.box.answer", sentences.filter(Boolean).map((sentence) => [sentence, " "]));
@@ -51,8 +51,8 @@
       !counts.rankable && explore.note(explore.unranked(counts)),
       splitBar("chance", steadier, names),
       intervals(rows.map(each), explore.inconsistencyAxis(counts)),
-      el("p", say`On at least eight nights in ten, ${names[0]} is good for ${usual(rows[0])} ${league.stats[stat]},
-        and ${names[1]} for ${usual(rows[1])}.`),
+      el("p", say`At least eight nights in ten, expect ${usual(rows[0])} ${league.stats[stat]} from ${names[0]},
+        and ${usual(rows[1])} from ${names[1]}.`),
     ];
   }
 

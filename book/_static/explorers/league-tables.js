@@ -5,7 +5,7 @@
   const MINUTES = [100, 250, 500, 1000, 1500, 2000, 2500, 5000, 10000];
   const TABLES = [
     ...(league.halves.rapm ? [["impact", "Impact (RAPM)"]] : []),
-    ...Object.entries(league.halves.counts ? league.stats : {}).map(([stat, words]) => [stat, `Consistency: ${words}`]),
+    ...Object.entries(league.halves.counts ? league.stats : {}).map(([stat, words]) => [stat, `${explore.capital(words)}: consistency`]),
   ];
   // By column: its heading, the order that is wanted first, and that order's words and the reverse's.
   const COLUMNS = {
@@ -13,7 +13,7 @@
     offense: ["Offence", -1, "Best offence", "Worst offence"],
     defense: ["Defence", -1, "Best defence", "Worst defence"],
     inconsistency: ["Inconsistency", 1, "Steadiest first", "Least steady first"],
-    mean: ["A game", -1, "Highest average", "Lowest average"],
+    mean: ["Average", -1, "Highest average", "Lowest average"],
     minutes: ["Minutes", -1, "Most minutes", "Fewest minutes"],
     name: ["Player", 1, "Name, A to Z", "Name, Z to A"],
   };
@@ -28,9 +28,14 @@
   const rangeOf = (row) => ("net" in row ? explore.net(row) : explore.inconsistency(row));
   const refilter = (changes) => ({ ...changes, page: null, player: null });
 
-  function sorting({ table, sort }) {
-    const key = sort?.replace("-", "") ?? columnsOf(table)[0];
-    return { key, direction: COLUMNS[key][1] * (sort?.startsWith("-") ? -1 : 1) };
+  /** The order asked for, or else by rank, or by average where ranks would be noise. */
+  const sortOf = ({ table, model, sort }) =>
+    sort ?? (league.unranked.includes(`${table}-${model}`) ? "mean" : columnsOf(table)[0]);
+
+  function sorting(selection) {
+    const sort = sortOf(selection);
+    const key = sort.replace("-", "");
+    return { key, direction: COLUMNS[key][1] * (key === sort ? 1 : -1) };
   }
 
   function chosenPlayers({ players, columns }, selection) {
@@ -57,6 +62,8 @@
     const rows = shown.map(table.row);
     const { title, reference = null } = table.subject === "impact" ? explore.IMPACT_AXIS : explore.inconsistencyAxis(table);
     const x = explore.scale([...rows.map(rangeOf).flatMap(({ low, high }) => [low, high]), reference ?? 0], { sign: drawn === "net", count: 3 });
+    // Ratios near 1 line up better, and fit a phone, at two decimals.
+    const mostDigits = reference === 1 ? 2 : Infinity;
     const kind = (key) => (key === drawn ? "drawn" : key === "name" ? "who" : key === sorted ? "number" : "number.wide");
 
     function heading(key) {
@@ -76,13 +83,13 @@
         row.player === selection.player ? "tr.found" : "tr",
         table.rankable && el("td.rank", datum("rank", row.rank), " ", el("small", datum("rank_low", row.rank_low), "–", datum("rank_high", row.rank_high))),
         el("th.who", { scope: "row" }, explore.cardLink(row.player, drawn === "net" ? {} : { stat: table.subject }), " ", el("small", row.team)),
-        el("td.drawn", explore.interval(drawn, rangeOf(row)), explore.whisker(x, rangeOf(row), reference)),
+        el("td.drawn", explore.interval(drawn, { ...rangeOf(row), mostDigits }), explore.whisker(x, rangeOf(row), reference)),
         others.map((key) => el(`td.${kind(key)}`, row[key] === null ? "–" : datum(key, row[key], writer(row, key)))),
       );
 
     const head = el("tr", table.rankable && el("th.rank", { scope: "col" }, "Rank"), ["name", drawn, ...others].map(heading));
     const caption = el("caption", title, table.rankable && " Under each rank is its 95% range.");
-    return el("table.league", caption, el("thead", head), el("tbody", rows.map(line)));
+    return el("table.league", { tabindex: -1 }, caption, el("thead", head), el("tbody", rows.map(line)));
   }
 
   function pager(page, count) {
@@ -117,7 +124,7 @@
     menu("table", "Table", { options: () => TABLES, choose: changeTable }),
     menu("sort", "Order", {
       options: ({ table }) => sortsOf(table),
-      shown: ({ table, sort }) => sort ?? columnsOf(table)[0],
+      shown: sortOf,
       choose: (sort) => refilter({ sort }),
     }),
     menu("team", "Team", { options: ({ table }) => [["", "All teams"], ...teamsOf(table)], choose: (team) => refilter({ team }) }),
@@ -161,11 +168,12 @@
       const page = Math.max(1, Math.min(wanted, Math.ceil(players.length / PAGE)));
       const absent = selection.player !== null && explore.absence(table, [selection.player]);
       const drawn = players.length > 0 && drawTable(table, players.slice((page - 1) * PAGE, page * PAGE), selection);
-      if (drawn) drawn.tabIndex = -1;
+      const floor = selection.minutes && `${num(selection.minutes)}+\u00a0minutes`;
+      const stamp = explore.stamp(table, selection.team, floor, plural(players.length, "player").replace(" ", "\u00a0"));
       return {
         title,
         answer: [el("p.box.answer", answer(table, players, selection)), absent && explore.note(absent)],
-        table: drawn && [el("div.toolbar", explore.stamp(table, plural(players.length, "player")), download(table, players), share), drawn, pager(page, players.length)],
+        table: drawn && [el("div.toolbar", stamp, download(table, players), share), drawn, pager(page, players.length)],
         after: () => document.querySelector("tr.found")?.scrollIntoView({ block: "center" }),
       };
     },

@@ -24,7 +24,7 @@
     if (together >= LITTLE) return el("p.evidence", say`${el("strong", "A real line-up.")} They played ${shared} together.`);
     const heading = together === 0 ? "Never played together." : together < BARELY ? "Barely played together." : "Little time together.";
     return el("p.evidence.warning", say`${el("strong", heading)} With ${shared} as a five, the rating assumes that their skills
-      add up. The interval does not cover a bad fit.`);
+      add up. The interval leaves out chemistry, good or bad.`);
   }
 
   function spread(found, impact) {

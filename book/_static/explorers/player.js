@@ -14,10 +14,10 @@
     const [nightly, rating] = [counts.row(player), impact.row(player)];
     const { value, span } = rating ? estimate("net", explore.net(rating)) : {};
     const sentences = [
-      nightly && say`In ${counts.season}, ${nameOf(player)} was good for
-        ${el("strong", usualNight(nightly), " ", league.stats[counts.subject])} on at least eight nights in ten.`,
-      rating && say`In ${impact.season}, ${nightly ? "he" : nameOf(player)} was worth ${el("strong", value, " points")} per 100
-        possessions, and anything from ${span} is plausible.`,
+      nightly && say`On his ${counts.season} form, expect
+        ${el("strong", usualNight(nightly), " ", league.stats[counts.subject])} at least eight nights in ten.`,
+      rating && say`In ${impact.season} he was worth ${el("strong", value, " points")} per 100
+        possessions to his team (plausibly ${span}).`,
       ...new Set([counts, impact].map((table) => table.season && absence(table, [player]))),
     ];
     return el("p.box.answer", sentences.filter(Boolean).map((sentence) => [sentence, " "]));
@@ -33,22 +33,26 @@
     const row = counts.row(player);
     if (!row) return { night: absencePanel(counts, [player]), chance: null, after: () => slider.show(null) };
     const words = league.stats[counts.subject];
-    const n = Math.min(Math.max(asked ?? bigNight(nights), 1), nights.top);
+    const n = Math.max(asked ?? bigNight(nights), 1);
     const probability = nights.atLeast[n] ?? 0;
     const [played, best] = [sum(nights.games), nights.games.length - 1];
     const last = explore.reach(nights, n);
-    const description = `Predicted ${words} over his ${plural(played, "real game")}. At least eight predicted nights in ten fall from ${row.night_low} to ${row.night_high}, and his highest real one was ${best}.`;
+    const max = Math.max(n, Math.min(nights.top, Math.ceil(1.25 * explore.reach(nights, 0))));
+    const description =
+      `Predicted ${words} over his ${plural(played, "real game")}. At least eight predicted nights in ten ` +
+      `fall from ${row.night_low} to ${row.night_high}, and his highest real one was ${best}.`;
     const level = estimate("mean", { value: row.mean, low: row.mean_low, high: row.mean_high });
     return {
       night: [
         stamp(counts, row.team, plural(played, "game")),
-        el("p", say`His underlying level is ${el("strong", level.value)} ${words} a game (${level.span}).`),
+        el("p", say`Over the season his underlying level was ${level.value} ${words} a game (${level.span}).
+          The forecast for one more game is ${el("strong", level.like("forecast", row.forecast))}.`),
         explore.nightsChart(nights, n, last, { words, description }),
       ],
       chance: el("p.readout", say`Chance of ${datum("n", n)} or more ${words}: ${el("strong", datum("chance", probability, chance))}
-        ${el("span", probability < 0.34 && `That is ${oneIn(probability)}. `, say`He did it in
+        ${el("span", probability < 0.34 && n <= nights.top && `That is ${oneIn(probability)}. `, say`He did it in
           ${datum("times", sum(nights.games.slice(n)))} of ${plural(played, "game")}, and his highest was ${datum("best", best)}.`)}`),
-      after: () => slider.show({ n, max: Math.min(nights.top, Math.max(n, Math.ceil(1.25 * explore.reach(nights, 0)))), label: `At least this many ${words}`, text: `${n} or more: ${chance(probability)}` }),
+      after: () => slider.show({ n, max, label: `At least this many ${words}`, text: `${n} or more: ${chance(probability)}` }),
     };
   }
 

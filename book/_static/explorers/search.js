@@ -3,6 +3,7 @@
   const { el, league, select, watch } = explore;
   const SHOWN = 8;
   const halves = Object.values(league.halves);
+  const onPhone = matchMedia("(pointer: coarse)");
   const everyone = [...league.ids.keys()];
 
   const fold = (text) =>
@@ -63,13 +64,21 @@
       "aria-controls": list.id,
       "aria-expanded": "false",
       onfocus: () => input.select(),
-      onclick: () => list.hidden && (input.select(), open("")),
+      onclick,
       oninput: () => open(input.value),
       onblur: close,
       onkeydown,
     });
     // Keeps the focus in the box, so that a tap on an option lands before the list closes.
     list.addEventListener("mousedown", (event) => event.preventDefault());
+
+    function onclick() {
+      if (!list.hidden) return;
+      input.select();
+      open("");
+      // Leaves room for the list above the keyboard.
+      if (onPhone.matches) input.scrollIntoView({ block: "start" });
+    }
 
     function open(text) {
       const found = matches(text);
@@ -85,7 +94,7 @@
       const reason = refuse(player);
       const attributes = { id: `${list.id}-${at}`, role: "option", "aria-disabled": Boolean(reason) };
       const detail = el("small", reason || teamsOf(player, half ? [half] : halves));
-      return el("li", { ...attributes, onclick: (event) => pick(player, event) }, league.names[player], " ", detail);
+      return el("li", { ...attributes, onclick: () => pick(player) }, league.names[player], " ", detail);
     }
 
     function activate(at) {
@@ -104,13 +113,14 @@
       input.value = (showsName && league.names[explore.selection()[key]]) || "";
     }
 
-    function pick(player, event) {
+    function pick(player) {
       if (player === undefined || refuse(player)) return;
       select(choose?.(player) ?? { [key]: player });
       close();
-      // On a phone, the keyboard would cover the answer.
-      if (event.pointerType === "touch" || matchMedia("(pointer: coarse)").matches) input.blur();
-      else input.select();
+      if (!onPhone.matches) return input.select();
+      // The keyboard would cover the answer.
+      input.blur();
+      explore.slot("answer").scrollIntoView({ block: "nearest" });
     }
 
     function onkeydown(event) {
@@ -118,7 +128,7 @@
       if (event.isComposing || !(step || ["Enter", "Escape"].includes(event.key))) return;
       event.preventDefault();
       if (event.key === "Escape") return close();
-      if (!step) return list.hidden || pick(options[active], event);
+      if (!step) return list.hidden || pick(options[active]);
       if (list.hidden && !none.textContent) open("");
       activate(step < 0 && active <= 0 ? options.length - 1 : (active + step) % options.length);
     }

@@ -23,7 +23,7 @@ MODELS = ("tuned", "classic")
 PAIRS_BLOCK, NIGHTS_BLOCK = 16, 128
 CORRELATION_UNIT = 1e-5
 SMALLEST_CHANCE = 1e-6
-CONSISTENCY = ["games", "mean", "mean_low", "mean_high", "inconsistency", "low", "high"]
+CONSISTENCY = ["games", "mean", "mean_low", "mean_high", "forecast", "inconsistency", "low", "high"]
 RANKS = ["rank", "rank_low", "rank_high"]
 
 Files = Iterator[tuple[str, dict[str, Any]]]
@@ -75,6 +75,9 @@ def _league(results: Results, players: pd.Index) -> Files:
             "halves": halves,
             "stats": STATS,
             "missing": _missing(results),
+            "unranked": [
+                "-".join(fit) for fit in results.count_fits() if not results.counts(*fit).rankable
+            ],
             "fives": {team: players.get_indexer(five).tolist() for team, five in fives.items()},
             "blocks": {"pairs": PAIRS_BLOCK, "nights": NIGHTS_BLOCK},
         },
@@ -97,7 +100,7 @@ def _impact(results: Results, players: pd.Index) -> Files:
     for model in MODELS:
         if results.has(f"rapm/{model}"):
             rapm = results.rapm(model)
-            about = {"possession_variance": rapm.possession_variance, "rankable": True}
+            about = {"possession_variance": rapm.possession_variance}
             yield f"impact-{model}", about | {"columns": _columns(rapm.table, players)}
 
 
@@ -140,8 +143,7 @@ def _counts(results: Results, players: pd.Index) -> Files:
         counts = results.counts(stat, model)
         table = counts.summary[[*CONSISTENCY, *RANKS * counts.rankable, "log_mean", "log_sd"]]
         table[["night_low", "night_high"]] = [counts.interval(each) for each in table.index]
-        about = {"rankable": bool(counts.rankable), "pooled": bool(counts.pooled)}
-        yield f"{stat}-{model}", about | {"columns": _columns(table, players)}
+        yield f"{stat}-{model}", {"pooled": counts.pooled, "columns": _columns(table, players)}
 
         tails = counts.pmf.astype(float).iloc[:, ::-1].cumsum(axis=1).iloc[:, ::-1]
         tails = tails.reindex(players).to_numpy()
