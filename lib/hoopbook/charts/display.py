@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ from hoopbook.paths import ASSETS
 
 # The newest version that every JupyterLab 4 draws without an extension or a download.
 VEGA_LITE = "application/vnd.vegalite.v5+json"
+
+NUMBER = re.compile(r"(?=.*\d)(?:[\W\d]|to|in|of|under|over|st|nd|rd|th|[sx]){1,30}")
 
 Chart = alt.Chart | alt.LayerChart
 
@@ -113,4 +116,4 @@ def _texts(column: pd.Series, style: int | Callable[[Any], str] | None) -> list[
 
 def _is_numeric(texts: Sequence[str]) -> bool:
     """Whether a column reads as numbers, which line up on the right and do not wrap."""
-    return all(len(text) < 30 and (text == "–" or any(map(str.isdigit, text))) for text in texts)
+    return all(text == "–" or NUMBER.fullmatch(text) for text in texts)

@@ -30,7 +30,7 @@ CONFIG: dict[str, Any] = {
     "view": {"stroke": None, "continuousHeight": 280},
     "mark": {"color": NEUTRAL},
     "text": {"color": INK, "fontSize": 12},
-    "title": {"anchor": "start", "color": INK, "fontSize": 13, "limit": 320},
+    "title": {"anchor": "start", "color": INK, "fontSize": 13},
     "line": {"strokeWidth": 2.25},
     "range": {"category": OTHERS},
     "axis": {
@@ -47,6 +47,8 @@ CONFIG: dict[str, Any] = {
         "titlePadding": 8,
     },
     "axisQuantitative": {"tickCount": 6},
+    # From the right, a title has the whole width of a phone even beside long names.
+    "axisX": {"titleAnchor": "end"},
     "axisY": {"domain": False, "ticks": False, "labelPadding": 6},
     "legend": {
         "columnPadding": 12,

@@ -10,7 +10,7 @@ from jinja2.utils import htmlsafe_json_dumps
 from myst_parser.mdit_to_docutils.base import default_slugify
 
 from hoopbook.publish.cache import digest
-from hoopbook.publish.cells import BOXES, Cell, box, level, tags, title_first
+from hoopbook.publish.cells import BOXES, Cell, box, tags, title_first
 from hoopbook.publish.chapters import Page
 
 VEGA_LITE = "application/vnd.vegalite.v5+json"
@@ -129,16 +129,21 @@ def _outputs(outputs: list[Cell]) -> Iterator[str]:
 
 def _figure(about: dict[str, Any], panels: list[dict[str, Any]]) -> str:
     title, alt, note = (html.escape(about[key]) for key in ("title", "alt", "note"))
-    drawn = "".join(
-        f'<div class="panel"><img src="{_address(panel[SVG])}" alt="{alt}"'
-        f' height="{panel[VEGA_LITE]["height"]}">'
-        f'<script type="application/json">{htmlsafe_json_dumps(panel[VEGA_LITE])}</script></div>'
-        for panel in panels
-    )
+    drawn = "".join(_panel(panel[VEGA_LITE], panel[SVG], alt) for panel in panels)
     return (
         f'<figure class="chart"><figcaption>{title}</figcaption><div class="panels">{drawn}</div>'
         + (f'<p class="small">{note}</p>' if note else "")
         + "</figure>"
+    )
+
+
+def _panel(spec: dict[str, Any], svg: str, alt: str) -> str:
+    heading = f'<p class="heading">{html.escape(spec["title"])}</p>' if "title" in spec else ""
+    embedded = htmlsafe_json_dumps(spec | {"title": ""})
+    return (
+        f'<div class="panel">{heading}'
+        f'<img src="{_address(svg)}" alt="{alt}" height="{spec["height"]}">'
+        f'<script type="application/json">{embedded}</script></div>'
     )
 
 

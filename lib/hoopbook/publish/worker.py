@@ -68,6 +68,7 @@ def _read(source: Path, parameters: set[str]) -> Any:
 
 def _picture(spec: dict[str, Any], folder: Path) -> str:
     """The chart as SVG, kept so that an edit to the prose does not draw it again."""
+    spec = spec | {"title": ""}  # The page sets a panel's heading, where it can wrap.
     path = folder / f"{digest(spec)}.svg"
     if not path.exists():
         write_whole(path, vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
