@@ -47,8 +47,8 @@ def against_typical(ratio):
 
 
 # %% [markdown] tags=["answer"]
-# {% if rankable %}Of the {{ ids | length }} scorers below, **{{ steadiest.player }}** looks the
-# steadiest in {{ season }}: his games scatter {{ against_typical(steadiest.inconsistency) }} those of
+# {% if rankable %}{% if chance_steadiest < 0.4 %}**Too close to call.** {% endif %}Of the {{ ids | length }}
+# scorers below, **{{ steadiest.player }}** looks the steadiest: his games scatter {{ against_typical(steadiest.inconsistency) }} those of
 # {{ yardstick }}. His chance of truly leading this group is {{ chance_steadiest | chance }}, and among
 # all {{ league.tuned | length | num }} players he could rank anywhere from
 # {{ steadiest.rank_low | ordinal }} to {{ steadiest.rank_high | ordinal }}.
@@ -237,12 +237,13 @@ charts.figure(
 # %% [markdown]
 # The second way is to **play more games**. The classic model does not pool $\phi_p$, so every player
 # starts from a {term}`prior` that calls him wild, and must argue his way out. To isolate the effect,
-# keep the shape of {{ names[star] | possessive }} histogram exactly as it is, and change only the number
+# keep the shape of the top scorer's histogram exactly as it is, and change only the number
 # of games that it counts for.
 
 # %%
-his = observed.histogram("pts").loc[star][lambda counts: counts > 0]
-level = classic.summary.at[star, "mean"]
+top_scorer = classic.summary["mean"].idxmax()
+his = observed.histogram("pts").loc[top_scorer][lambda counts: counts > 0]
+level = classic.summary.at[top_scorer, "mean"]
 phi = np.geomspace(0.02, 200, 300)
 per_game = np.log(negative_binomial(his.index, level, phi[:, None])) @ (his / his.sum()).to_numpy()
 
@@ -257,14 +258,14 @@ def inconsistency_after(games):
 by_games = pd.Series({games: inconsistency_after(games) for games in (5, 20, 80)})
 charts.table(
     by_games.map(prose.sig).rename("{} games".format).to_frame("Classic measure").T,
-    title=f"The same nights, more of them: {names[star]}",
+    title=f"The same nights, more of them: {names[top_scorer]}",
 )
 
 # %% [markdown]
 # {% if by_games[5] > 1.2 * by_games[80] %}Nothing about his play has changed, yet he is
 # {{ (by_games[5] / by_games[80]) | num(1) }} times as inconsistent after 5 games as after 80. An injury
-# would cost him places.{% else %}For him it matters little, because his games scatter about as widely
-# as the prior expects, or more. A steady high scorer is penalised for every game that he misses.{% endif %}
+# would cost him places.{% else %}More games do little for him, because his scatter is about as wide
+# as the prior expects, or wider. But a steady high scorer is penalised for every game that he misses.{% endif %}
 #
 # The {term}`tuned` model closes both routes. Given a league, it learns how much scatter is typical at
 # each scoring level, and reports a player's standard deviation as a multiple of that: 1 is typical,
@@ -302,14 +303,14 @@ charts.figure(
         )
         for model, table in league.items()
     },
-    title=f"For their volume, {steadier + streakier or 'none'} of {len(everyone):,} players are clearly steadier or streakier than typical",
+    title=f"For their volume, {steadier + streakier or 'none'} of {len(everyone):,} players {'are' if steadier + streakier > 1 else 'is'} clearly steadier or streakier than typical",
     alt="Every player's inconsistency and its interval, in rank order, under each model.",
     note=f"Points, {season}, with 95% intervals. “Clearly” means that the tuned interval excludes 1. The classic scale is logarithmic.",
 )
 
 # %% [markdown]
-# The tuned intervals put {{ steadier | plural("player") }} on the steady side of typical and
-# {{ streakier }} on the streaky side. The median rank interval covers {{ rank_width | num }} of the
+# The tuned intervals put {{ (steadier | plural("player")) if steadier else "nobody" }} on the steady side of typical and
+# {{ streakier or "nobody" }} on the streaky side. The median rank interval covers {{ rank_width | num }} of the
 # {{ everyone | length | num }} places{% if rank_width > (everyone | length) / 2 %}, so the order of the
 # middle of the table means very little{% endif %}. Here are its two ends{% if not rankable %}, which on
 # these games are no more than a guess{% endif %}; the [league tables](league-tables.md) have everyone.
@@ -342,7 +343,7 @@ if results.has("counts/fg3m-tuned") and len(everyone) >= 50:
     from_threes = [3 * made["fg3m"][tenth].sum() / made["pts"][tenth].sum() for tenth in tenths]
 
 # %% [markdown]
-# {% if from_threes and from_threes[1] > from_threes[0] + 0.05 %}Style shows here as well as temperament.
+# {% if from_threes and from_threes[1] > from_threes[0] + 0.1 %}Style shows here as well as temperament.
 # The steadiest tenth get {{ from_threes[0] | pct }} of their points from threes and the streakiest tenth
 # {{ from_threes[1] | pct }}: rarer, bigger baskets scatter more.
 # {% endif %}Read the table as a description of one season. A player whose role changed halfway through
@@ -419,12 +420,12 @@ charts.table(
     .rename(lambda stat: STATS[stat].capitalize())
     .rename_axis("Stat"),
     {"Signal": prose.pct},
-    title=f"Which stats can be ranked for consistency in {season}? (tuned model)",
+    title=f"Which stats can be ranked for consistency in {season}?",
 )
 
 # %% [markdown]
 # {% if not tuned.pooled %}With so few players, no stat can be ranked against what is typical.
-# {% else %}"Signal" is how much of the difference between regulars their games have pinned down, as a
+# {% else %}"Signal" is how much of the difference between regulars the tuned fit has pinned down, as a
 # share of its variance. Under a half we call a ranking rough, and under {{ least_signal }} we offer none.
 # {% if unrankable %}So **consistency in {{ unrankable | names }} cannot be ranked** on these games. The
 # model still forecasts those counts; it just gives most players nearly the typical scatter.{% endif %}
@@ -469,7 +470,7 @@ charts.figure(
     alt="The chance of winning against expected margin. The steady scorer's curve is steep; the streaky one's stays near a half. They cross at an even game.",
     note="A toy model, not fitted to any season.",
 )
-his_sd = tuned.summary.at[star, "sd"]
+his_sd = tuned.summary.at[top_scorer, "sd"]
 a_fifth_more = np.abs(chance_to_win(margins, 1.2 * his_sd) - chance_to_win(margins, his_sd)).max()
 
 # %% [markdown]
@@ -478,8 +479,8 @@ a_fifth_more = np.abs(chance_to_win(margins, 1.2 * his_sd) - chance_to_win(margi
 # figures are {{ chance_to_win(-8, 0) | pct }} and {{ chance_to_win(-8, 30) | pct }}. Scatter pulls every
 # game towards a coin toss, which is a fault only if you were ahead.
 #
-# Real players differ far less than these two. {{ names[star] | possessive }} games have a standard
-# deviation near {{ his_sd | num(1) }} points, and making him a fifth streakier would change the toy's
+# Players differ far less than these two. For {{ names[top_scorer] }}, a night's standard
+# deviation is near {{ his_sd | num(1) }} points, and making him a fifth streakier would change the toy's
 # chance of winning by at most {{ (100 * a_fifth_more) | num(1) }} percentage points. It would be
 # less if team-mates took the shots that he does not.
 

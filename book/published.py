@@ -94,7 +94,7 @@ def compared(figure, theirs, measure, digits=0, tolerance=None):
 def rank_compared(name, theirs):
     player_id, nets = results.find(name, "rapm"), ours.table["net"]
     close = abs(nets[player_id] - nets.iloc[theirs - 1]) <= close_in_points
-    ranks = theirs, ours.table.at[player_id, "rank"], recipe.table.at[player_id, "rank"]
+    ranks = theirs, ours.table.at[player_id, "rank"]
     return name, *map(prose.ordinal, ranks), AGREES if close else OPEN
 
 
@@ -144,14 +144,14 @@ def show(rows, first, title):
 
 
 # %% [markdown] tags=["answer"]
-# **Mostly.** Of {{ every_row | length }} figures and claims that we can check, {{ tally.get(AGREES, 0) }}
-# agree with ours. For {{ tally.get(INFERRED, 0) }} more we can infer a reason, {{ tally.get(LIKELY, 0) }}
-# are likely without being sure, and {{ tally.get(OPEN, 0) }} stay unexplained. The ratings reproduce
-# better than their error bars: ours for {{ middle.player }} is
+# **The estimates, yes; the error bars, only in part.** Of {{ every_row | length }} figures and claims,
+# {{ tally.get(AGREES, 0) }} agree with ours and {{ tally.get(LIKELY, 0) }} more lean the same way. We can infer a
+# reason for {{ tally.get(INFERRED, 0) }} differences, and {{ tally.get(OPEN, 0) }} stay unexplained. Our interval for
+# {{ middle.player }} is
 # {{ (Z * ours.table.net_sd[journeyman] / half_width - 1) | pct }} wider than the one printed.
 
 # %%
-RECIPE = "Its apparent recipe"
+RECIPE = "Recipe"
 TEAM = f"The {results.teams('rapm').get(unit['team'], unit['team']).split()[-1]} five"
 bars = [
     (top["player"], "published", top["net"], top["net"], top["net"]),
@@ -177,7 +177,7 @@ charts.figure(
     ),
     title="No one recipe gives both of the RAPM post’s printed intervals",
     alt="The post's three case studies beside our classic fit and a refit by its apparent recipe. The recipe matches the width of the player's interval, and the classic fit comes nearer the line-up's.",
-    note=f"{results.label('rapm')}, 95% intervals. Our copy of the post gives none for {top['player']}; {prose.possessive(middle['player'])} dot is the middle of his.",
+    note=f"{results.label('rapm')}, 95% intervals. “Recipe” is the post’s method as we infer it. Our copy of the post gives none for {top['player']}; {prose.possessive(middle['player'])} dot is the middle of his.",
 )
 
 # %% [markdown] tags=["objectives"]
@@ -362,8 +362,8 @@ his_possessions = totals["players"].at[leader, "offense_possessions"]
 #   and not as sure{% endif %}.
 # - The RAPM post's ratings reproduce. A penalised intercept and unweighted residuals would explain its
 #   intercept and the width of its intervals for players; that is our inference.
-# - Its stint count, the centre of {{ middle.player | possessive }} interval and its line-up's variance
-#   remain unexplained.
+# - Chief among the unexplained are its stint count, the centre of {{ middle.player | possessive }} interval
+#   and its line-up's variance.
 
 # %% [markdown]
 # ## Exercises

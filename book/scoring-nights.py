@@ -11,6 +11,7 @@ from scipy.special import factorial
 
 import hoopbook
 from hoopbook import charts, prose
+from hoopbook.charts.impact import surnames
 from hoopbook.counts.observed import Observed
 from hoopbook.errors import NotEnoughData
 from hoopbook.nights import MODEL_NAMES, largest_of, negative_binomial
@@ -85,8 +86,8 @@ charts.figure(
         for each in subjects.scorers
     },
     title=f"The same games give {odds(chance['poisson'])} or {odds(chance['classic'])}, depending on the model",
-    alt="Bars of real scores under three curves: the Poisson, classic and tuned predictions of a night.",
-    note=f"{season}. Bars are real games; curves are each model’s forecast of one more. The chances are {prose.possessive(name)}, of {big} or more.",
+    alt="Bars of actual scores under three curves: the Poisson, classic and tuned predictions of a night.",
+    note=f"{season}. Bars are actual games; curves are each model’s forecast of one more, and the tuned one leans on his latest form. The chances are {prose.possessive(name)}, of {big} or more.",
 )
 
 # %% [markdown] tags=["objectives"]
@@ -114,7 +115,7 @@ playoff_high = observed.playoff_highs["pts"].get(star)
 # season{% else %}In {{ season }}, our subject{% endif %} {{ name }} averaged
 # {{ average | num(1) }} points in {{ games | plural("game") }}, with a high of {{ best }}{% if big_nights %},
 # and reached {{ big }} in {{ big_nights }} of them{% endif %}.
-# {% if not big_nights %}Counting would put his chance of {{ big }} at zero, which nobody believes.
+# {% if not big_nights %}Counting would put his chance of {{ big }} at zero, which claims too much.
 # {% else %}A count of rare nights is a shaky guide to their chance.
 # {% endif %}A model lets the ordinary nights say something about the extraordinary ones.
 
@@ -154,7 +155,7 @@ tail = night.loc[big:].sum()
 # The chance of {{ big }} or more is {{ odds(tail) }}.{% if tail < 1 / 820 %} That is less than one
 # such night in ten seasons of 82 games.{% endif %} The model has no room to say otherwise, because a
 # Poisson's variance must equal its mean.{% if games > 1 %} For {{ name }} that would be about
-# {{ average | num(1) }}, and the variance of his real games was {{ variance | num(1) }}.{% endif %}
+# {{ average | num(1) }}, and the variance of his actual games was {{ variance | num(1) }}.{% endif %}
 
 # %% [markdown]
 # ## The largest draw is not a limit
@@ -200,10 +201,12 @@ if is_the_posts:
 # on the random seed, and its chance of containing no {{ big }} is {{ never | chance }}.
 # {% if is_the_posts %}The post's {{ post.largest_poisson_draw[name] }} is
 # {{ "just such a result" if usual.low <= post.largest_poisson_draw[name] <= usual.high else "outside that range" }}.
-# {% endif %}{% if second %}For {{ second.player }} it found next to no chance above {{ second.points }} and no
-# draw above {{ post.largest_poisson_draw[second.player] }}; our Poisson gives {{ odds(second.chance) }} for the
-# first, and his real best was {{ second.best }}.
-# {% endif %}The tail probability carries the same warning as the post's maximum and does not depend on
+# {% endif %}{% if second %}For {{ second.player }} the post found next to no chance above {{ second.points }} and no
+# draw above {{ post.largest_poisson_draw[second.player] }}; we put the chance of passing
+# {{ second.points }} at {{ odds(second.chance) }}, and his real best was {{ second.best }}.
+# {% endif %}
+#
+# The tail probability carries the same warning as the post's maximum and does not depend on
 # a seed, so it is what we report.
 
 # %% [markdown]
@@ -327,7 +330,7 @@ charts.table(
 )
 
 # %% [markdown]
-# We picked this game because it was his best, so the second column is the fairer one: it asks for
+# We picked this game because it was his best, so the last column is the fairer one: it asks for
 # such a night at any time in a season's worth of games.
 # {% if in_82.poisson < 0.05 and in_82.classic >= 0.05 %}Even so the Poisson is caught out, and the
 # negative binomial is not.{% elif in_82.min() >= 0.05 %}By that standard it surprises none of the
@@ -338,15 +341,15 @@ charts.table(
 # ## Ask the model to replay the season
 #
 # A *posterior predictive check* {cite:p}`gelman2013` has the fitted model replay the season many
-# times, and asks whether the real one would stand out among the replays. We care about scatter, so we
+# times, and asks whether the actual one would stand out among the replays. We care about scatter, so we
 # compare the standard deviation of a player's games.
 
 # %%
 FEWEST_GAMES = 5
 checked = [each for each in subjects.ranked if record.at[each, "games"] >= FEWEST_GAMES]
-if star not in checked:
+if not checked:
     raise NotEnoughData(
-        f"This check needs {FEWEST_GAMES} games from {name}, who has played {games}."
+        f"This check needs a scorer with {FEWEST_GAMES} games, and there is none yet."
     )
 poisson_means, means, extras = (
     poisson.draws("mean"),
@@ -370,10 +373,10 @@ def replayed_poisson_sd(player_id):
     return rng.poisson(poisson_means[player_id], size).std(axis=0, ddof=1)
 
 
-real_sd = np.sqrt(record["variance"])
+real_sd, labels = np.sqrt(record["variance"]), surnames(names[checked])
 replays = pd.DataFrame(
     [
-        (names[each], model, real_sd[each], *np.quantile(replay(each), [0.5, 0.025, 0.975]))
+        (labels[each], model, real_sd[each], *np.quantile(replay(each), [0.5, 0.025, 0.975]))
         for each in checked
         for model, replay in [("poisson", replayed_poisson_sd), ("classic", replayed_sd)]
     ],
@@ -392,12 +395,12 @@ charts.figure(
     ),
     title=f"Of {prose.plural(len(checked), 'scorer')}, the Poisson is too narrow for {too_narrow['poisson'] or 'none'} "
     f"and the classic model too wide for {too_wide['classic'] or 'none'}",
-    alt="For each scorer, the real standard deviation of his games beside the range that each model's replays give.",
-    note=f"{season}. Medians and 95% ranges of {len(means)} replayed seasons; the grey dot is the real one.",
+    alt="For each scorer, the actual standard deviation of his games beside the range that each model's replays give.",
+    note=f"{season}. Medians and 95% ranges of {len(means)} replayed seasons; the grey dot is the actual one.",
 )
 
 # %% [markdown]
-# {{ name | possessive }} games had a standard deviation of {{ real_sd[star] | num(1) }} points. The
+# {{ names[checked[0]] | possessive }} games had a standard deviation of {{ real_sd[checked[0]] | num(1) }} points. The
 # Poisson's replays give {{ his_replays.low.poisson | num(1) }} to {{ his_replays.high.poisson | num(1) }}, and the classic
 # model's {{ his_replays.low.classic | num(1) }} to {{ his_replays.high.classic | num(1) }}.
 #
@@ -416,7 +419,7 @@ def about(count):
 played = record["games"]
 marks = sorted({round(big * share) for share in (0.6, 0.8, 1)})
 counted = pd.DataFrame(
-    {"Real": [nights.loc[:, mark:].to_numpy().sum() for mark in marks]}
+    {"Actual": [nights.loc[:, mark:].to_numpy().sum() for mark in marks]}
     | {
         MODEL_NAMES[model]: [
             fit.pmf.loc[:, mark:].sum(axis=1) @ played[fit.pmf.index] for mark in marks
@@ -428,18 +431,18 @@ counted = pd.DataFrame(
 charts.table(
     counted,
     dict.fromkeys(MODEL_NAMES.values(), about),
-    title=f"Big nights among all {prose.plural(played.sum(), 'game')} played in {season}: real and expected",
+    title=f"Big nights among all {prose.plural(played.sum(), 'appearance')} in {season}: actual and expected",
 )
 top = counted.iloc[-1]
-too_many = top.Classic > 2 * top.Real + 5
+too_many = top.Classic > 2 * top.Actual + 5
 
 # %% [markdown]
-# There {{ "was" if top.Real == 1 else "were" }} {{ top.Real | plural("night") }} of {{ big }} or more.
+# There {{ "was" if top.Actual == 1 else "were" }} {{ top.Actual | plural("night") }} of {{ big }} or more.
 # The Poisson expects {{ about(top.Poisson) }} and the classic model {{ about(top.Classic) }}.
 # {% if too_many %}So the cure overshoots, and on the very games to which it was fitted.{% endif %}
 #
 # The last column is the {term}`tuned` model, which [a later chapter](better-counts.md) builds. It expects
-# {{ about(top.Tuned) }}{% if top.Tuned > top.Real + 2 * top.Tuned ** 0.5 %}, which is also too many{% endif %}.
+# {{ about(top.Tuned) }}{% if top.Tuned > top.Actual + 2 * top.Tuned ** 0.5 %}, which is also too many{% endif %}.
 # Unlike the others it does not replay the season: it forecasts each player's next game, from his latest
 # form and allowing that his role may change. The fair test of a forecast is
 # [on games that it has not seen](trust.md#forecasts-of-a-night).
@@ -552,7 +555,8 @@ charts.figure(
 # $\theta$ = {{ classic.hyper["mean"].theta | num(1) }}, although a player who rarely gets on the floor
 # is seldom an average scorer. And the program keeps $\mu_p$ positive without rescaling the normal for
 # the part that was cut off, so $\theta$ and $\sigma$ are not quite the parameters that they appear to
-# be. Pooling the logarithm of the mean, among players with like minutes, avoids both.
+# be. Pooling the logarithm of the mean, among players with like minutes, avoids both, and the
+# tuned model does that.
 
 # %% [markdown]
 # ## Why not quasi-Poisson?
@@ -653,7 +657,7 @@ def chance_under(rate):
 
 # %% tags=["solution"]
 small = np.arange(5)
-shares = {"Real": nights.reindex(columns=small, fill_value=0).sum() / record["games"].sum()} | {
+shares = {"Actual": nights.reindex(columns=small, fill_value=0).sum() / record["games"].sum()} | {
     MODEL_NAMES[model]: np.average(fit.pmf[small], axis=0, weights=fit.summary["games"])
     for model, fit in fits.items()
 }
@@ -665,8 +669,8 @@ charts.table(
 )
 
 # %% [markdown] tags=["solution"]
-# One choice is the lowest scores. Exactly one point was scored in {{ shares.Real[1] | pct(1) }} of
-# games and exactly two in {{ shares.Real[2] | pct(1) }}; the classic model expects
+# One choice is the lowest scores. Exactly one point was scored in {{ shares.Actual[1] | pct(1) }} of
+# games and exactly two in {{ shares.Actual[2] | pct(1) }}; the classic model expects
 # {{ shares.Classic[1] | pct(1) }} and {{ shares.Classic[2] | pct(1) }}. Its curve is smooth, and knows
 # nothing of what a basket is worth. As for streaks, the Poisson and the negative binomial see a season
 # as a bag of games in no order, so they can say nothing about form.

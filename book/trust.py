@@ -156,10 +156,10 @@ TARGETS = {
 }
 
 
-def with_error(value, error):
-    if error > 0:
-        return prose.plus_minus(value, error, sign=True)
-    return prose.signed(value, 2) if abs(value) > 0 else None
+def with_error(value, error, digits=2, write=prose.signed):
+    if error > 1e-6:
+        return f"{write(value, digits)}\xa0±\xa0{prose.num(error, digits)}"
+    return write(value, digits) if abs(value) > 0 else None
 
 
 def standing(gain, error):
@@ -172,7 +172,9 @@ def standing(gain, error):
 def count_table(rows, title):
     table = pd.DataFrame(
         {
-            "Gain on classic": list(map(with_error, rows["gain"], rows["gain_se"])),
+            "Gain on classic": [
+                with_error(*pair, digits=3) for pair in rows[["gain", "gain_se"]].to_numpy()
+            ],
             "Log score": rows["log_score"],
             "80% held": rows["coverage"],
             "For stars": rows["coverage_stars"],
@@ -188,9 +190,11 @@ def accuracy_table(rows, title):
         {
             "Error": rows["rmse"],
             "Skill ratio": [
-                prose.plus_minus(ratio, se) if se > 1e-6 else prose.num(ratio)
-                for ratio, se in zip(rows["skill_ratio"], rows["skill_se"], strict=True)
-            ],
+                with_error(*pair, write=prose.num) or "0"
+                for pair in rows[["skill_ratio", "skill_se"]].to_numpy()
+            ]
+            if rows["skill_ratio"].notna().all()
+            else None,
             "Gain on minutes": list(map(with_error, rows["gain"], rows["gain_se"])),
         }
     )
@@ -223,7 +227,7 @@ def calibration_plot(rows, x, y):
 # %% [markdown] needs=["counts/holdout-poisson", "counts/holdout-classic", "counts/holdout-tuned"]
 # ## Forecasts of a night
 #
-# For each later game, find the percentile of the forecast at which the real score fell: its
+# For each later game, find the percentile of the forecast at which the actual score fell: its
 # {term}`PIT`. A score is a whole number and covers a range of percentiles, so we spread the game evenly
 # over that range {cite:p}`czado2009`. An 80% interval holds the games between the 10th and the 90th.
 
@@ -278,7 +282,7 @@ count_table(
 gain, gain_se = board.loc["tuned", ["gain", "gain_se"]]
 
 # %% [markdown]
-# The tuned model is {{ standing(gain, gain_se) }} the classic one. On a typical night it gave the real
+# The tuned model is {{ standing(gain, gain_se) }} the classic one. On a typical night it gave the actual
 # score {{ np.exp(gain) | num(2) }} times the probability.
 #
 # Neither test looks hard at the far tail, where the big nights are, so we count those separately.
@@ -291,28 +295,21 @@ tails = tails.pivot_table("expected", "at_least", "model")[list(MODEL_NAMES)].as
 # Forty points, or the highest score that enough games reached to be worth counting.
 mark = min(40, tails.index[tails["observed"] >= min(20, tails["observed"].max() / 4)].max())
 at_mark = tails.loc[mark]
-drawn = tails.loc[mark // 2 : tails.index[tails["observed"] > 0].max(), ["observed", *MODEL_NAMES]]
-drawn = (
-    drawn.rename(columns={"observed": "Real"})
-    .reset_index()
-    .melt("at_least", var_name="model", value_name="games")
-    .query("games >= 0.5")
-)
+drawn = tails.loc[mark // 2 : tails.index[tails["observed"] > 0].max()].reset_index()
+expected = drawn.melt("at_least", list(MODEL_NAMES), "model", "games").query("games >= 0.5")
+axes = {
+    "x_title": "Points",
+    "y_title": "Games with at least that many",
+    "log_y": True,
+    "x_format": "d",
+    "y_format": ",~r",
+}
 charts.figure(
-    charts.lines(
-        drawn,
-        "at_least",
-        "games",
-        by="model",
-        x_title="Points",
-        y_title="Games with at least that many",
-        log_y=True,
-        x_format="d",
-        y_format=",~r",
-    ),
+    charts.lines(expected, "at_least", "games", by="model", **axes)
+    + charts.scatter(drawn, "at_least", "observed", model="observed", **axes),
     title=f"Nights of {mark} or more: {at_mark.observed:,.0f} happened; the classic model expected {at_mark.classic:,.0f} and the tuned {at_mark.tuned:,.0f}",
     alt="The number of later games at or above each score, as observed and as each model expected, on a logarithmic scale.",
-    note=f"The second half of {results.label('counts')}. The scale is logarithmic.",
+    note=f"The second half of {results.label('counts')}. Dots are what happened. The scale is logarithmic.",
 )
 
 # %% [markdown]
@@ -362,7 +359,7 @@ charts.figure(
 )
 
 # %% [markdown]
-# This test uses real games, but it is a lenient one. Much of each interval is the luck of the
+# This test uses the season's own games, but it is a lenient one. Much of each interval is the luck of the
 # possessions, so a model could misjudge its doubt about the players and still pass. To test that doubt
 # alone, we need a league in which the truth is known.
 
@@ -471,7 +468,7 @@ by_bootstrap = simulated_95.loc[("bootstrap", "player")]
 # %% [markdown] when="results.simulated"
 # ## This league's own truth
 #
-# This edition's league is itself simulated, by a program that shares nothing with the models. So for once
+# This edition's league is itself simulated, by a program that knows nothing of our priors. So for once
 # we can set the book's own estimates beside the right answers.
 
 # %%
@@ -521,7 +518,7 @@ charts.figure(
         for heading, share in zip(panels, truths["95% held"][1::2], strict=True)
     ),
     alt="Each player's tuned estimate and interval against his true value, with the line on which they would be equal.",
-    note="Simulated players. An interval holds the truth if it crosses the line.",
+    note="Simulated players. An interval holds the truth if it crosses the line. Any ratings are shifted to average zero, as the true ones do.",
 )
 charts.table(
     truths,
@@ -643,7 +640,7 @@ charts.table(
 #
 # The simulations assume that players add up and stay the same all season, as the models do, and their
 # truth is centred on the tuned prior, which favours that model. They show that the arithmetic is honest,
-# and not that basketball obeys it. The held-out games are real, but they come from the same season and
+# and not that basketball obeys it. The held-out games come from the same season and
 # mostly the same teams: they say little about a player in a new role next year.
 #
 # We also chose the tuned models' features by their held-out scores on 2017-18 to 2020-21, so results for
