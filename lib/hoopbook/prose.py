@@ -155,3 +155,4 @@ _TEMPLATES.filters |= {
         *(ordinal, names, plural, possessive, tex),
     )
 }
+_TEMPLATES.globals |= {"len": len, "abs": abs, "min": min, "max": max}
