@@ -13,7 +13,7 @@ from hoopbook.paths import ASSETS
 
 CONTENTS = yaml.safe_load((ASSETS / "_toc.yml").read_bytes())
 PAGES = ["index", *(at["file"] for part in CONTENTS["parts"] for at in part["chapters"])]
-UNFOLD = "document.querySelectorAll('article details').forEach(fold => fold.open = true)"
+UNFOLD = "document.querySelectorAll('details.solution').forEach(fold => fold.open = true)"
 DRAWN = "!document.querySelector('.chart .panel:not(.drawn), [aria-busy=true]')"
 # What is wrong with the page's charts and formulas as they stand on this screen.
 FAULTS = """() => {
