@@ -83,6 +83,8 @@ HEADINGS = {"tuned": "Tuned (recommended)", "classic": "Classic (the post’s me
 leaders = list(dict.fromkeys(table["player"].iloc[0] for table in featured.values()))
 if len(ids) == 1:
     finding = f"{prose.possessive(leaders[0])} scatter, measured two ways"
+elif tuned.pooled and not rankable:
+    finding = f"The intervals overlap too much to put these {len(ids)} in order"
 elif len(leaders) == 1:
     finding = f"{leaders[0]} comes first of these {len(ids)} on both measures"
 else:
@@ -267,7 +269,7 @@ charts.table(
 # would cost him places.{% else %}More games do little for him, because his scatter is about as wide
 # as the prior expects, or wider. But a steady high scorer is penalised for every game that he misses.{% endif %}
 #
-# The {term}`tuned` model closes both routes. Given a league, it learns how much scatter is typical at
+# The {term}`tuned` model is built to close both routes. Given a league, it learns how much scatter is typical at
 # each scoring level, and reports a player's standard deviation as a multiple of that: 1 is typical,
 # and 0.9 is a tenth steadier. A player with few games starts at typical, with a wide interval.
 # {% if tuned.pooled %}For the same regulars, its correlation with scoring is {{ volume.tuned | num(2) }}.
@@ -388,6 +390,8 @@ for stat in [stat for stat in ("fta", "tov") if stat in stats]:
     if verdicts[stat] == "can be ranked" and "tuned" in tables:
         apart = ((tables["tuned"]["high"] < 1) | (tables["tuned"]["low"] > 1)).sum()
         finding = f"{apart or 'none'} of these {len(tables['tuned'])} clearly {'differs' if apart < 2 else 'differ'} from typical"
+    elif verdicts[stat] == "did not converge":
+        finding = "the tuned fit did not converge"
     else:
         finding = "these games cannot rank the players for their volume"
     absent = [
@@ -429,7 +433,7 @@ charts.table(
 # share of its variance. Under a half we call a ranking rough, and under {{ least_signal }} we offer none.
 # {% if unrankable %}So **consistency in {{ unrankable | names }} cannot be ranked** on these games. The
 # model still forecasts those counts; it just gives most players nearly the typical scatter.{% endif %}
-# {% endif %}{% if failed %}The sampler did not converge for {{ failed | names }}, so we show no result.
+# {% endif %}{% if failed %}The sampler did not converge for {{ failed | names }}, so we show no tuned result.
 # {% endif %}
 
 # %% [markdown]

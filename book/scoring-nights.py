@@ -556,7 +556,7 @@ charts.figure(
 # is seldom an average scorer. And the program keeps $\mu_p$ positive without rescaling the normal for
 # the part that was cut off, so $\theta$ and $\sigma$ are not quite the parameters that they appear to
 # be. Pooling the logarithm of the mean, among players with like minutes, avoids both, and the
-# tuned model does that.
+# tuned model does that where it can.
 
 # %% [markdown]
 # ## Why not quasi-Poisson?

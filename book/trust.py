@@ -85,14 +85,14 @@ ours = checks[checks["model"] == "tuned"].set_index("test")
 kept = (~checks["missed"]).groupby(checks["model"]).sum()
 if ours.empty or ours["se"].min() > SLACK:
     headline = "These games are too few to say."
+elif not (has_counts or has_holdout):
+    headline = "These games allow only a test by simulation."
+elif ours["missed"].all():
+    headline = "Not on these games."
+elif ours["missed"].any():
+    headline = "Mostly." if ours["missed"].mean() < 0.5 else "Only in part."
 else:
-    headline = (
-        "Yes, on these tests."
-        if not ours["missed"].any()
-        else "Mostly."
-        if ours["missed"].mean() < 0.5
-        else "Only in part."
-    )
+    headline = "Yes, on these tests."
 
 # %% [markdown] tags=["answer"]
 # **{{ headline }}**
@@ -190,7 +190,7 @@ def accuracy_table(rows, title):
         {
             "Error": rows["rmse"],
             "Skill ratio": [
-                with_error(*pair, write=prose.num) or "0"
+                with_error(*pair, write=prose.num) or "0.00"
                 for pair in rows[["skill_ratio", "skill_se"]].to_numpy()
             ]
             if rows["skill_ratio"].notna().all()
@@ -506,6 +506,8 @@ if results.has("counts/pts-tuned"):
     }
 if results.has("rapm/tuned"):
     fits = {model: results.rapm(model).table for model in ("classic", "tuned")}
+    # A rating's zero is a convention, and the truth's is the average player.
+    fits = {model: table.filter(like="net") - table["net"].mean() for model, table in fits.items()}
     against_truth(
         "RAPM", results.truth("rapm")["net"], fits, ["net", "net_low", "net_high"], "net rating"
     )
@@ -549,7 +551,7 @@ pooled_over = prose.plural(len(record_seasons), "NBA season")
 # %% when="'counts' in record"
 all_counts = record["counts"].set_index(["stat", "split", "model"]).sort_index()
 points = all_counts.loc["pts", "halves"].loc[list(MODEL_NAMES)]
-alternate = all_counts.loc["pts", "odd-even"].loc["tuned"]
+alternate = all_counts.T.get(("pts", "odd-even", "tuned"))
 count_table(points, f"Points in {points.at['tuned', 'games']:,} later games, over {pooled_over}")
 others = (
     record["counts"]
@@ -562,9 +564,9 @@ behind = [STATS[stat] for stat in others.index[others["gain"] < 0]]
 # Pooled, the tuned model is {{ standing(points.gain.tuned, points.gain_se.tuned) }} the classic one. These
 # games held {{ points.observed_40.tuned | num }} nights of 40 or more; it expected
 # {{ points.expected_40.tuned | num }}, the classic model {{ points.expected_40.classic | num }} and the
-# Poisson {{ points.expected_40.poisson | num }}. Fitted on each player's odd games and scored on his even
+# Poisson {{ points.expected_40.poisson | num }}.{% if alternate is not none %} Fitted on each player's odd games and scored on his even
 # ones, which removes any drift through the season, it expected {{ alternate.expected_40 | num }} and saw
-# {{ alternate.observed_40 | num }}.{% if others | length %} Of the {{ others | length }} other stats, its log
+# {{ alternate.observed_40 | num }}.{% endif %}{% if others | length %} Of the {{ others | length }} other stats, its log
 # score is below the classic model's in {{ (behind | names) if behind else "none" }}.{% endif %}
 
 # %% when="'rapm' in record"
