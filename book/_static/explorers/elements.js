@@ -31,8 +31,11 @@ const explore = {};
   function fill(contents) {
     const focused = document.activeElement.dataset?.keepFocus;
     for (const [name, content] of Object.entries(contents)) {
-      slot(name)?.replaceChildren(...present([content]));
-      slot(name)?.classList.add("live");
+      const [target, fresh] = [slot(name), el("div", [content])];
+      // A screen reader would read an unchanged answer out again.
+      if (!target || (target.role === "status" && target.innerHTML === fresh.innerHTML)) continue;
+      target.replaceChildren(...fresh.childNodes);
+      target.classList.add("live");
     }
     if (focused) document.querySelector(`[data-keep-focus="${focused}"]`)?.focus({ preventScroll: true });
   }

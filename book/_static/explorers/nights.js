@@ -50,7 +50,7 @@
     const set = (history) => select({ n: input.valueAsNumber }, history);
     const input = el("input", { type: "range", name: "n", min: 1, oninput: () => set("none"), onchange: () => set("replace") });
     const nudge = (text, label, step) =>
-      el("button", { "aria-label": label, onclick: () => (input.stepUp(step), set("replace")) }, text);
+      el("button", { "aria-label": label, onclick: () => select({ n: Math.max(1, input.valueAsNumber + step) }, "replace") }, text);
     const node = el("div.slider", { hidden: "" }, nudge("−", "One fewer", -1), input, nudge("+", "One more", 1));
 
     /** Hides the slider if there is nothing to set. */

@@ -37,7 +37,6 @@
     const probability = nights.atLeast[n] ?? 0;
     const [played, best] = [sum(nights.games), nights.games.length - 1];
     const last = explore.reach(nights, n);
-    const max = Math.max(n, Math.min(nights.top, Math.ceil(1.25 * explore.reach(nights, 0))));
     const description =
       `Predicted ${words} over his ${plural(played, "real game")}. At least eight predicted nights in ten ` +
       `fall from ${row.night_low} to ${row.night_high}, and his highest real one was ${best}.`;
@@ -52,7 +51,7 @@
       chance: el("p.readout", say`Chance of ${datum("n", n)} or more ${words}: ${el("strong", datum("chance", probability, chance))}
         ${el("span", probability < 0.34 && n <= nights.top && `That is ${oneIn(probability)}. `, say`He did it in
           ${datum("times", sum(nights.games.slice(n)))} of ${plural(played, "game")}, and his highest was ${datum("best", best)}.`)}`),
-      after: () => slider.show({ n, max, label: `At least this many ${words}`, text: `${n} or more: ${chance(probability)}` }),
+      after: () => slider.show({ n, max: Math.max(n, last), label: `At least this many ${words}`, text: `${n} or more: ${chance(probability)}` }),
     };
   }
 

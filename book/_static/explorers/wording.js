@@ -54,7 +54,7 @@
 
   /** A short name for each: the surname, unless two of them share it. */
   function surnames(players) {
-    const short = players.map((player) => nameOf(player).replace(/^\S+ (?=\p{L})/u, ""));
+    const short = players.map((player) => nameOf(player).replace(/^\S+ (?=\p{L}\S)/u, ""));
     return new Set(short).size === short.length ? short : players.map(nameOf);
   }
 
