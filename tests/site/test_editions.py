@@ -5,6 +5,7 @@ import shutil
 import zipfile
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
@@ -15,6 +16,7 @@ from hoopbook.publish import build_site
 from hoopbook.store import MANIFEST, read_json, write_json
 
 AWKWARD = "=1+1 </script><u>$x$ {{x}} *a*|`b` \\(c\\) [d](e)"
+TRUE_VALUES = ["offense", "defense", "net", "mean_points", "volatility"]
 # The student's Python has neither a compiler nor the libraries that only fitting needs.
 AS_A_STUDENT = """
 import os, sys
@@ -40,6 +42,8 @@ def awkward(tmp_path_factory):
         path = folder / "results" / half / "roster" / "players.parquet"
         players = pd.read_parquet(path)
         players.assign(player=AWKWARD + players.index).to_parquet(path)
+        made_up = dict.fromkeys(TRUE_VALUES, np.linspace(0.1, 3, len(players)))
+        pd.DataFrame(made_up, players.index).to_parquet(path.with_stem("truth"))
     write_json(folder / "results" / MANIFEST, manifest)
     build_site(folder / "results", folder / "site", folder / "work")
     return folder / "site"
@@ -57,7 +61,7 @@ def run(path, preamble="pass"):
     nbformat.validate(notebook)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(preamble))
     client = NotebookClient(notebook, resources={"metadata": {"path": str(path.parent)}})
-    client.execute(env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+    client.execute(env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": ""})
     return [output for cell in notebook.cells for output in cell.get("outputs", ())]
 
 

@@ -61,7 +61,7 @@ def table(
         drop=data.index.names == [None] and pd.api.types.is_integer_dtype(data.index)
     ).rename(columns={"index": ""})
     columns = [_texts(data[name], (formats or {}).get(name)) for name in data]
-    kinds = [' class="number"' if _is_numeric(texts) else "" for texts in columns]
+    kinds = ["", *(' class="number"' if _is_numeric(texts) else "" for texts in columns[1:])]
     head = "".join(
         f'<th scope="col"{kind}>{html.escape(str(name))}</th>' if name != "" else "<td></td>"
         for name, kind in zip(data, kinds, strict=True)

@@ -47,7 +47,7 @@ CONFIG: dict[str, Any] = {
         "titlePadding": 8,
     },
     "axisQuantitative": {"tickCount": 6},
-    # From the right, a title has the whole width of a phone even beside long names.
+    # From the right, a title or a legend has the whole width of a phone even beside long names.
     "axisX": {"titleAnchor": "end"},
     "axisY": {"domain": False, "ticks": False, "labelPadding": 6},
     "legend": {
@@ -55,7 +55,7 @@ CONFIG: dict[str, Any] = {
         "labelColor": INK,
         "labelFontSize": 12,
         "labelLimit": 280,
-        "layout": {"top": {"anchor": "start", "bounds": "full"}},
+        "layout": {"top": {"anchor": "end"}},
         "offset": 10,
         "orient": "top",
         "symbolOpacity": 1,
