@@ -178,7 +178,7 @@ def coverage_panel(share, count, promised):
         {"share": share, "low": share - margin, "high": (share + margin).clip(upper=1)}
     )
     return charts.intervals(
-        rows.reset_index(),
+        rows.reset_index(names="model"),
         "model",
         "share",
         "low",
