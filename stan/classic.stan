@@ -4,6 +4,7 @@ data {
   vector<lower=1>[P] games;    // games played
   vector<lower=0>[P] total;    // count over those games
   int<lower=0, upper=1> pool;  // 0 if there are too few players to pool
+  int<lower=0, upper=1> alike; // 1 if the games can hardly tell them apart
 
   // The histograms: player[c] went above k[c] in above[c] of his games.
   int<lower=0> C;
@@ -14,10 +15,15 @@ data {
 parameters {
   real<lower=0> theta;         // centre of the league's means
   real<lower=0> sigma;         // their spread
-  vector<lower=0>[P] mu;       // a player's mean
+  // The log of a player's mean. The rescaling aids the sampler and changes no result.
+  vector<offset=(alike ? log(theta + sigma) : 0),
+         multiplier=(alike ? sigma / (theta + sigma) : 1)>[P] log_mu;
   vector<lower=0>[P] phi;      // his precision: the variance is mu + mu^2 / phi
 }
 model {
+  vector[P] mu = exp(log_mu);
+  target += sum(log_mu);       // the Jacobian, since the prior is on mu
+
   theta ~ normal(0, 25);
   sigma ~ cauchy(0, 5);
   mu ~ normal(pool ? theta : 0, pool ? sigma : 25);
@@ -27,6 +33,6 @@ model {
   // using lgamma(y + phi) - lgamma(phi) = the sum of log(phi + k) over k < y.
   vector[P] shape = games .* phi;
   target += dot_product(above, log(phi[player] + k));
-  target += dot_product(total, log(mu)) + dot_product(shape, log(phi))
+  target += dot_product(total, log_mu) + dot_product(shape, log(phi))
             - dot_product(total + shape, log(mu + phi));
 }

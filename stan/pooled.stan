@@ -28,7 +28,7 @@ parameters {
 }
 model {
   beta ~ normal(0, 3);
-  sigma ~ normal(0, 1);
+  sigma ~ lognormal(-1, 0.6);
   trend ~ normal(0, 1);
   tau ~ normal(0, 0.5);
   level ~ normal(role * beta, pool ? sigma : 2);

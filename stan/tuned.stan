@@ -30,7 +30,7 @@ parameters {
 }
 model {
   beta ~ normal(0, 3);
-  sigma ~ normal(0, 1);
+  sigma ~ lognormal(-1, 0.6);
   trend ~ normal(0, 0.5);
   tau ~ normal(0, 0.2);
   lump ~ normal(0, 1);

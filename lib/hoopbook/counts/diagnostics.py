@@ -48,5 +48,6 @@ def _ess(draws: np.ndarray) -> np.ndarray:
     correlation[:, 0] = 1
     # Geyer's rule: sum neighbouring lags in pairs, forced to fall, until one is negative.
     pairs = np.minimum.accumulate(correlation[:, ::2] + correlation[:, 1::2], axis=1).clip(0)
+    next_lag = correlation[np.arange(len(pairs)), 2 * pairs.argmin(axis=1)].clip(0)
     size = chains * length
-    return size / np.maximum(2 * pairs.sum(axis=1) - 1, 1 / np.log10(size))
+    return size / np.maximum(2 * pairs.sum(axis=1) + next_lag - 1, 1 / np.log10(size))

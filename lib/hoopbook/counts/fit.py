@@ -14,7 +14,7 @@ INTERVAL = [0.025, 0.975]
 
 
 def thin(draws: np.ndarray, keep: int = WORKING_DRAWS) -> np.ndarray:
-    return draws[np.linspace(0, len(draws) - 1, keep).astype(int)]
+    return draws[np.linspace(0, len(draws) - 1, min(keep, len(draws))).astype(int)]
 
 
 def negative_binomial_pmf(mean: np.ndarray, excess: np.ndarray, size: int) -> np.ndarray:

@@ -21,8 +21,11 @@ CLUES_BY_STEP = {
 }
 SHOT_COLUMNS = {"pts": {"fga": 1, "fta": 0.44}, "fg3m": {"fg3a": 1}}
 STOPS = (0.25, 0.4, 0.55, 0.7)
-HALF_LIFE_GAMES = 6
+HALF_LIFE_GAMES = 12
 WEIGHT_PRIOR_SD = 0.5
+# Drift adds variance in proportion to the root of a player's mean. A forecast looks further ahead
+# than any lesson can, so it is given a little more. Both were settled on 2017-18 to 2020-21.
+DRIFT_POWER, DRIFT_REACH = 0.5, 1.3
 
 
 class Form:
@@ -36,7 +39,7 @@ class Form:
         self._dispersion = tally.dispersion
 
     def learn(self, step: str) -> tuple[pd.Series, float]:
-        """Each clue's weight, and the drift: the variance it adds to a mean, per unit mean."""
+        """Each clue's weight, and the drift: the variance that it adds to a mean of 1."""
         names, lessons = CLUES_BY_STEP[step], self._lessons
         if lessons.empty:
             return pd.Series(0.0, names), 0.0
@@ -47,14 +50,15 @@ class Form:
         gram = clues.T * precision @ clues + np.eye(len(names)) / WEIGHT_PRIOR_SD**2
         weights = np.linalg.solve(gram, clues.T * precision @ change)
         unexplained = (change - clues @ weights) ** 2 - lessons["chance_variance"].to_numpy()
-        return pd.Series(weights, names), max(np.average(unexplained / size, weights=games), 0)
+        drift = DRIFT_REACH * np.average(unexplained / size**DRIFT_POWER, weights=games)
+        return pd.Series(weights, names), max(drift, 0)
 
     def shifts(self, step: str, draws: int) -> np.ndarray:
         """(draw, player) moves in the log mean, from the season's level to a future game's."""
         weights, drift = self.learn(step)
         mean, size = self._now["mean"].to_numpy(), self._now["size"].to_numpy()
         ratio = (1 + self._now[weights.index].to_numpy() @ weights.to_numpy() / mean).clip(0.4, 3)
-        variance = np.log1p(drift / (size * ratio))
+        variance = np.log1p(drift * (size * ratio) ** (DRIFT_POWER - 2))
         noise = np.random.default_rng(0).standard_normal((draws // 2, len(mean)))
         return np.log(ratio) - variance / 2 + np.sqrt(variance) * np.vstack([noise, -noise])
 
@@ -65,18 +69,21 @@ def _clues(tally: Tally) -> pd.DataFrame:
     mean, owner = np.exp(rough.level), tally.players.get_indexer(rows["player_id"])
     age = rows.groupby("player_id").cumcount(ascending=False).to_numpy()
     recency = 0.5 ** (age / HALF_LIFE_GAMES)
+    league = np.average(mean, weights=games)
+    # A reserve's role can double and a star's cannot, so a change counts for less at the top.
+    room = 2 * mean * league / (mean + league)
 
     def lately(column: str) -> np.ndarray:
         average = rows.groupby("player_id")[column].transform("mean")
         above = (rows[column] / average - 1).astype(float).fillna(0)
-        return mean * np.bincount(owner, recency * above) / (np.bincount(owner, recency) + 2)
+        return room * np.bincount(owner, recency * above) / (np.bincount(owner, recency) + 2)
 
     clues = pd.DataFrame(
         {
             "mean": mean,
             "size": mean + 0.3,
             "chance_variance": rough.lean * (rough.sigma * mean) ** 2,
-            "few_games": (np.average(mean, weights=games) - mean) / (games + 5),
+            "few_games": (league - mean).clip(0) / (games + 5),
             "recent_counts": lately(tally.stat),
             "recent_minutes": lately("minutes"),
         },
@@ -86,7 +93,7 @@ def _clues(tally: Tally) -> pd.DataFrame:
     shots = rows.reindex(columns=worth.index).astype(float) @ worth
     counts = rows[tally.stat].where(shots.notna())
     deserved = shots * counts.sum() / shots.sum() - counts if shots.any() else 0 * shots
-    clues["shots"] = np.bincount(owner, deserved.fillna(0)) / (games + 30)
+    clues["shots"] = np.bincount(owner, deserved.fillna(0)) / games * 10 / (games + 10)
     clues["last_season"] = 0.0
     if tally.previous is not None and tally.stat in tally.previous:
         last = tally.previous.groupby("player_id")[tally.stat].agg(["sum", "count"])

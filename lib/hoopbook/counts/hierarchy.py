@@ -76,7 +76,7 @@ def hierarchical_problem(
         "beta": Guess(rough.beta, beta_scale),
         "sigma": Guess(min(rough.sigma, 1), sigma_scale, positive=True),
         "trend": Guess(log_dispersion * np.eye(volume.shape[1])[0], trend_scale),
-        "tau": Guess(tau, trend_scale if tally.pool else tau_prior_sd, folded=True),
+        "tau": Guess(tau, 1.3 * trend_scale if tally.pool else tau_prior_sd, folded=True),
     }
     players = {
         "level": Guess(rough.level, np.sqrt(rough.lean) * rough.sigma ** (1 - lean)),

@@ -47,7 +47,10 @@ def score_model(
     split: str,
     previous: pd.DataFrame | None = None,
 ) -> Bundle:
-    """Fit on `games` and score on `unseen`: a bundle for the tables in `scoring`."""
+    """Fit on `games` and score on `unseen`: a bundle for the tables in `scoring`.
+
+    Stats other than points publish nothing but a league's total score, so they get brief runs.
+    """
     if games.empty:
         raise NotEnoughData("A held-out test needs dated games from at least two different days.")
     tally = _tally(games, stat, model, previous)
@@ -57,7 +60,7 @@ def score_model(
             f"A held-out test needs {FEWEST_SCORED_GAMES} later games by players already seen."
         )
     pose, finish = MODELS[model]
-    draws = sample(pose(tally), seed)
+    draws = sample(pose(tally), seed, brief=stat != "pts")
     forecasts = {model: finish(tally, draws).pmf}
     if (stat, model) == ("pts", "tuned"):
         forecasts = tuned.earlier_steps(tally, draws) | forecasts

@@ -49,7 +49,8 @@ def evaluation_jobs(season: Season, seed: int) -> list[Job]:
     """Every held-out fit for the multi-season scoreboard. `scoring.scoreboard` pools them."""
     if season.games is None:
         return []
-    tests = [("pts", model, split) for model in HELD_OUT_MODELS for split in ["halves", "odd-even"]]
+    tests = [("pts", model, "halves") for model in HELD_OUT_MODELS]
+    tests += [("pts", model, "odd-even") for model in ["poisson", "classic", "tuned"]]
     tests += [
         (stat, model, "halves")
         for stat in STATS
@@ -82,7 +83,7 @@ def _held_out(name: str, season: Season, stat: str, model: str, split: str, seed
     seen = in_first_half if split == "halves" else is_odd_game(games)
     arguments |= {"games": games[seen], "unseen": _columns(games[~seen], ["player_id", stat])}
     arguments |= {"season": season.label, "split": split}
-    return Job(name, score_model, arguments, SECONDS[model])
+    return Job(name, score_model, arguments, SECONDS[model] / (1 if stat == "pts" else 5))
 
 
 def _columns(games: pd.DataFrame | None, wanted: list[str]) -> pd.DataFrame | None:

@@ -30,7 +30,8 @@ class CountPosterior:
             "classic" adds phi. "per36" adds minutes (a game) and minutes_share (the share of his
             variance from game to game that comes from his minutes).
         hyper: mean, sd, low and high of each hyperparameter, by its name in the Stan program.
-        diagnostics: max_rhat, min_ess, divergences, attempts, chains, draws and seconds.
+        form: In "tuned", the weights of the forecast's clues, and its drift.
+        diagnostics: max_rhat, min_ess, divergences, attempts, chains, draws, cmdstan, seconds.
     """
 
     def __init__(self, bundle: Bundle) -> None:
@@ -42,6 +43,7 @@ class CountPosterior:
         self.summary: pd.DataFrame = bundle["summary"].set_index("player_id")
         self.hyper: pd.DataFrame = bundle["hyper"].set_index("name")
         self.diagnostics: dict[str, Any] = bundle["diagnostics"]
+        self.form: dict[str, Any] = bundle["form"] if self.model == "tuned" else {}
 
     @property
     def yardstick(self) -> str:

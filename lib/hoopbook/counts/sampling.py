@@ -32,6 +32,9 @@ EFFORTS = (
     Effort(warmup=500, draws=2000, acceptance=0.95, learn_metric=True),
     Effort(warmup=1000, draws=4000, acceptance=0.998, learn_metric=True),
 )
+# Enough for a forecast's average score over thousands of games, though not for any one interval.
+BRIEF = Effort(warmup=40, draws=100, acceptance=0.72, learn_metric=False)
+BRIEF_RHAT = 1.1
 
 
 class Guess(NamedTuple):
@@ -63,7 +66,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Sample:
-    """Draws that passed the diagnostics, each (draw, element), and the diagnostics themselves."""
+    """Draws that passed their checks, each (draw, element), and the diagnostics themselves."""
 
     problem: Problem
     hyper: dict[str, np.ndarray]
@@ -71,17 +74,22 @@ class Sample:
     diagnostics: dict[str, Any]
 
 
-def sample(problem: Problem, seed: int, parallel_chains: int = 1) -> Sample:
-    """Draw from the posterior, or raise NotConverged. `parallel_chains` changes no number."""
+def sample(problem: Problem, seed: int, parallel_chains: int = 1, brief: bool = False) -> Sample:
+    """Draw from the posterior, or raise NotConverged. `parallel_chains` changes no number.
+
+    With `brief`, a short run will do if it has no divergence and its chains agree on the players.
+    """
     model = cmdstanpy.CmdStanModel(exe_file=compiled(STAN_FOLDER / f"{problem.program}.stan"))
     sizes = {name: np.size(g.value) for name, g in (problem.hyper | problem.players).items()}
     hypers = sum(sizes[name] for name in problem.hyper)
     began = time.perf_counter()
-    for attempt, effort in enumerate(EFFORTS, start=1):
+    efforts = (BRIEF, *EFFORTS) if brief else EFFORTS
+    for attempt, effort in enumerate(efforts, start=1):
         draws, divergences = _run(model, problem, effort, seed, parallel_chains)
         rhat, ess = rhat_and_ess(draws)
         faults = find_faults(rhat, ess, divergences, hypers)
-        if faults:
+        agree = divergences == 0 and (rhat[hypers:] <= BRIEF_RHAT).mean() >= GOOD_SHARE
+        if faults and not (effort is BRIEF and agree):
             continue
         pieces = np.split(draws.reshape(len(draws), -1), np.cumsum(list(sizes.values()))[:-1])
         named = {name: piece.T for name, piece in zip(sizes, pieces, strict=True)}
@@ -92,12 +100,15 @@ def sample(problem: Problem, seed: int, parallel_chains: int = 1) -> Sample:
             "attempts": attempt,
             "chains": CHAINS,
             "draws": CHAINS * effort.draws,
+            "cmdstan": "{stan_version_major}.{stan_version_minor}.{stan_version_patch}".format(
+                **model.exe_info()
+            ),
             "seconds": round(time.perf_counter() - began, 2),
         }
         hyper, players = _pick(named, problem.hyper), _pick(named, problem.players)
         return Sample(problem, hyper, players, diagnostics)
     raise NotConverged(
-        f"The {problem.program} model did not converge in {len(EFFORTS)} attempts: "
+        f"The {problem.program} model did not converge in {len(efforts)} attempts: "
         f"{'; '.join(faults)}."
     )
 

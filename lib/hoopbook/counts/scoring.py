@@ -30,6 +30,7 @@ def score(
     """Score each (player, value) forecast on the `unseen` games of the players in `tally`.
 
     A count beyond the last value is scored as that value, which stands for it or more.
+    Chances are floored at 1e-14, as the stored ones are.
     """
     known = unseen[unseen["player_id"].isin(tally.players)]
     counts = histogram(known, tally.stat, tally.players, tally.values[-1])

@@ -55,10 +55,10 @@ def install_from_conda_forge(specs: Sequence[str], prefix: Path) -> Path:
     return prefix
 
 
-def compiled(program: Path) -> Path:
+def compiled(program: Path, options: Sequence[str] = MAKE_OPTIONS) -> Path:
     """The executable for a Stan file, compiled once for each text and CmdStan."""
     own_cmdstan = os.environ.get("CMDSTAN")
-    recipe = [program.read_text("utf-8"), own_cmdstan or CMDSTAN_VERSION, *MAKE_OPTIONS]
+    recipe = [program.read_text("utf-8"), own_cmdstan or CMDSTAN_VERSION, *options]
     key = hashlib.sha256("\n".join(recipe).encode()).hexdigest()[:16]
     folder = cache_folder() / "stan" / key
     executable = folder / (program.stem + (".exe" if os.name == "nt" else ""))
@@ -73,7 +73,7 @@ def compiled(program: Path) -> Path:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             shutil.copy(program, scratch)
             target = Path(scratch, executable.name).resolve()
-            command = [environment.get("MAKE", "make"), *MAKE_OPTIONS, target.as_posix()]
+            command = [environment.get("MAKE", "make"), *options, target.as_posix()]
             try:
                 subprocess.run(
                     command, cwd=cmdstan, env=environment, check=True, capture_output=True

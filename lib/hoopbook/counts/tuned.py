@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import gammaln, xlogy
 
-from hoopbook.counts.fit import WORKING_DRAWS, Fit, thin
+from hoopbook.counts.fit import Fit, thin
 from hoopbook.counts.form import CLUES_BY_STEP, Form
 from hoopbook.counts.hierarchy import hierarchical_problem, player_draws, rough_levels
 from hoopbook.counts.sampling import Guess, Problem, Sample
@@ -52,8 +52,8 @@ def tuned_fit(tally: Tally, sample: Sample) -> Fit:
 
 def earlier_steps(tally: Tally, sample: Sample) -> dict[str, np.ndarray]:
     """The forecasts that lead up to the tuned one, to show what each step buys."""
-    form = Form(tally)
-    shifts = {step: form.shifts(step, WORKING_DRAWS) for step in CLUES_BY_STEP if step != "tuned"}
+    form, draws = Form(tally), len(thin(sample.hyper["tau"]))
+    shifts = {step: form.shifts(step, draws) for step in CLUES_BY_STEP if step != "tuned"}
     return {step: forecast(tally, sample, shift) for step, shift in ({"shape": 0} | shifts).items()}
 
 
@@ -113,5 +113,6 @@ def _normaliser_rule(tally: Tally) -> tuple[np.ndarray, np.ndarray]:
     exact, roots = np.split(tally.values, [max(lumpy, default=3)])
     roots = np.sqrt(roots)
     size = int(np.ceil(np.ptp(roots) * 3.5 / np.sqrt(tally.dispersion)))
-    nodes, weights = gauss_rule(roots, np.ones(len(roots)), size if tally.pool else len(roots))
+    width_is_known = tally.pool and np.median(tally.games) >= 3
+    nodes, weights = gauss_rule(roots, np.ones(len(roots)), size if width_is_known else len(roots))
     return np.append(exact, nodes**2), np.append(np.ones(len(exact)), weights)

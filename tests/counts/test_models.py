@@ -1,0 +1,126 @@
+"""Fits of simulated leagues, whose truth is known, and of awkward little files."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from hoopbook.counts.models import MODELS, fit_model
+from hoopbook.counts.posterior import CountPosterior
+from hoopbook.errors import HoopbookError, NotEnoughData
+
+
+def fitted(rows, model, stat="pts"):
+    return CountPosterior(fit_model(rows, stat, model, seed=1))
+
+
+def covered(truth, low, high):
+    return ((low <= truth) & (truth <= high)).mean()
+
+
+@pytest.fixture(scope="module")
+def streaky(league):
+    """A tuned fit of players whose s.d. is a known multiple of the typical one."""
+    widths = np.exp(np.random.default_rng(5).normal(0, 0.15, 80))
+    ratio = np.tile(4 * widths**2, 60)
+    rows, means = league(
+        lambda mean, random: random.negative_binomial(mean / (ratio - 1), 1 / ratio), 80, 60
+    )
+    return fitted(rows, "tuned"), means, widths
+
+
+def test_poisson_recovers_the_means_and_their_spread(league):
+    rows, means = league(lambda mean, random: random.poisson(mean), players=100)
+    fit = fitted(rows, "poisson")
+    assert covered(means, fit.summary["mean_low"], fit.summary["mean_high"]) >= 0.89
+    assert covered(pd.Series({"theta": 14, "sigma": 5}), fit.hyper["low"], fit.hyper["high"]) == 1
+    assert fit.summary["inconsistency"].isna().all()
+
+
+def test_classic_recovers_means_and_inconsistencies(league):
+    phi = np.random.default_rng(3).gamma(2, 1 / 2, 100)
+    each = np.tile(phi, 30)
+    rows, means = league(lambda mu, random: random.negative_binomial(each, each / (each + mu)), 100)
+    summary = fitted(rows, "classic").summary
+    assert covered(means, summary["mean_low"], summary["mean_high"]) >= 0.89
+    assert covered(means**2 / phi, summary["low"], summary["high"]) >= 0.89
+
+
+def test_tuned_recovers_means_widths_and_ranks(streaky):
+    fit, means, widths = streaky
+    summary = fit.summary
+    assert covered(means, summary["mean_low"], summary["mean_high"]) >= 0.88
+    assert covered(widths, summary["low"], summary["high"]) >= 0.88
+    assert covered(stats.rankdata(widths), summary["rank_low"], summary["rank_high"]) >= 0.88
+    assert stats.spearmanr(widths, summary["rank"]).statistic > 0.65
+    assert fit.rankable
+
+
+def test_players_who_are_equally_steady_cannot_be_ranked(league):
+    rows, _ = league(lambda mean, random: random.poisson(mean / 10), players=80, games=60)
+    fit = fitted(rows.rename(columns={"pts": "stl"}), "tuned", "stl")
+    assert not fit.rankable
+    assert (fit.summary["rank_high"] - fit.summary["rank_low"]).median() > 60
+    with pytest.raises(HoopbookError, match="keeps no draws"):
+        fit.draws("mean")
+
+
+def test_per36_tells_changing_minutes_from_changing_play(league):
+    rows, rates = league(lambda mean, random: mean, games=60)
+    random = np.random.default_rng(2)
+    fixed = rates.index[:20]
+    rows["minutes"] = rows["minutes"].mask(rows["player_id"].isin(fixed), 25)
+    rows["pts"] = random.negative_binomial(rows["pts"] * rows["minutes"] / 36, 1 / 2)
+    summary = fitted(rows, "per36").summary
+    assert covered(rates, summary["mean_low"], summary["mean_high"]) >= 0.85
+    np.testing.assert_allclose((summary["sd"] ** 2 / summary["mean"]).mean(), 2, rtol=0.1)
+    from_minutes = (rates / 36) ** 2 * stats.uniform(10, 30).var()
+    share = (from_minutes / (from_minutes + 2 * rates * 25 / 36)).mask(rates.index.isin(fixed), 0)
+    np.testing.assert_allclose(summary["minutes_share"], share, atol=0.12)
+
+
+def test_queries_agree_with_the_draws_and_the_chances(streaky):
+    fit, *_ = streaky
+    np.testing.assert_allclose(fit.pmf.sum(axis=1), 1)
+    np.testing.assert_allclose(fit.summary["forecast"], fit.summary["mean"], rtol=0.1)
+    np.testing.assert_allclose(fit.draws("mean").mean(), fit.summary["mean"], rtol=0.03)
+    draws = fit.draws("inconsistency")
+    for first, second in zip(draws.columns[:20], draws.columns[20:40], strict=True):
+        chance = fit.chance_steadier(first, second)
+        assert chance == pytest.approx((draws[first] < draws[second]).mean(), abs=0.09)
+        assert chance + fit.chance_steadier(second, first) == pytest.approx(1)
+        low, high = fit.interval(first)
+        assert fit.chance_of_at_least(first, high + 1) <= 0.1 < fit.chance_of_at_least(first, high)
+        assert fit.chance_of_at_least(first, low + 1) <= 0.9 < fit.chance_of_at_least(first, low)
+    assert fit.chance_of_at_least("p000", 0) == pytest.approx(1)
+    assert fit.chance_of_at_least("p000", 1000) == 0
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_one_player_is_fitted_without_pooling(noisy_league, model):
+    rows = noisy_league[0].query("player_id == 'p000'").assign(minutes=36)
+    fit = fitted(rows, model)
+    assert not fit.pooled
+    assert not fit.rankable
+    assert fit.summary.loc["p000", "mean"] == pytest.approx(rows["pts"].mean(), rel=0.06)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(("players", "games", "mean"), [(12, 6, 1), (60, 1, 10), (1, 1, 10)])
+def test_tiny_files_of_alike_players_converge(league, model, players, games, mean):
+    rows, _ = league(lambda truth, random: random.poisson(mean, len(truth)), players, games)
+    summary = fitted(rows, model).summary
+    assert len(summary) == players
+    assert (summary["mean_low"] < summary["mean_high"]).all()
+
+
+def test_absent_columns_are_named(noisy_league):
+    rows = noisy_league[0].assign(minutes=np.nan, blk=0)
+    for stat, model, missing in [
+        ("reb", "tuned", "rebounds"),
+        ("blk", "tuned", "blocks"),
+        ("pts", "per36", "minutes"),
+    ]:
+        with pytest.raises(NotEnoughData, match=f"no {missing}"):
+            fitted(rows, model, stat)
+    assert fitted(rows, "tuned").pooled
