@@ -197,8 +197,8 @@ charts.figure(
 #
 # - **Agrees**: within 5%, or within what simulation would vary by. For a rating or a rank, within
 #   {{ close_in_points | num(1) }} points per 100, a tenth of the leader's margin of error.
-# - **Inferred**: we found a cause that closes at least two thirds of the gap. Neither author has
-#   confirmed it.
+# - **Inferred**: we found a cause that closes at least two thirds of the gap. It is our
+#   reading, and not the author's word.
 # - **Unexplained**: we found none.
 
 # %% [markdown]

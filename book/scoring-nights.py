@@ -589,6 +589,7 @@ totals = {k: (probability ** (1 / k)).sum() for k in (1, 2, 3)}
 #   prior on the precision fattens it for steady high scorers.
 # - Pooling replaces a minimum-games rule with a wider interval.
 #
+# The [player card](player.html?player={{ star | urlencode }}&n={{ big }}) gives such chances for anyone.
 # Next, [the post's rankings](consistency-rankings.md) put the dispersion itself on show.
 
 # %% [markdown]

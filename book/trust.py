@@ -222,7 +222,7 @@ def calibration_plot(rows, x, y):
 #
 # The test is the same throughout. We fit each model on the games before the date of the season's middle
 # game, and score it on the rest. Earlier seasons may inform a {term}`prior`, but no scored game reaches
-# the fit.
+# the fit. When we call one model "clearly" ahead of another, we mean by more than two standard errors.
 
 # %% [markdown] needs=["counts/holdout-poisson", "counts/holdout-classic", "counts/holdout-tuned"]
 # ## Forecasts of a night
@@ -264,13 +264,13 @@ charts.figure(
 )
 
 # %% [markdown]
-# At 80%, the {term}`Poisson` holds {{ board.coverage.poisson | pct }} of games and the {term}`classic`
-# negative binomial {{ board.coverage.classic | pct }}.
+# At 80%, the {term}`Poisson` holds {{ board.coverage.poisson | pct }} of games, the {term}`classic`
+# negative binomial {{ board.coverage.classic | pct }} and the {term}`tuned` model {{ board.coverage.tuned | pct }}.
 # {% if scored.stars >= 1 %}For stars the classic figure is {{ board.coverage_stars.classic | pct }}, and the
 # tuned {{ board.coverage_stars.tuned | pct }}.{% if board.coverage_stars.classic > board.coverage.classic + 0.05 %}
 # An average over the league can hide a group for which a model is far too vague.{% endif %}{% endif %}
 #
-# The {term}`log score` rewards calibration and sharpness together. Both models forecast the same games,
+# The {term}`log score` rewards calibration and sharpness together. The models forecast the same games,
 # so we take the difference game by game, and the luck that they share cancels. Its standard error treats
 # each player as one observation, since a misjudged player is misjudged every night.
 
@@ -336,7 +336,7 @@ tuned_skill = skill.loc["tuned"]
 # %% [markdown]
 # {% if tuned_skill.skill_ratio == tuned_skill.skill_ratio %}The rival to beat is the minutes prior,
 # which knows only that coaches give better players more minutes. On this season the tuned model is
-# {{ standing(tuned_skill.gain, tuned_skill.gain_se) }} it, taking "clearly" to mean two standard errors.
+# {{ standing(tuned_skill.gain, tuned_skill.gain_se) }} it.
 # One season is a blunt test, which is why [several are pooled below](#the-record-over-several-seasons).
 # {% else %}On these games classic RAPM does no better than home court alone, so the ratio has no meaning,
 # and only the errors can be compared.{% endif %}
@@ -566,8 +566,9 @@ behind = [STATS[stat] for stat in others.index[others["gain"] < 0]]
 # {{ points.expected_40.tuned | num }}, the classic model {{ points.expected_40.classic | num }} and the
 # Poisson {{ points.expected_40.poisson | num }}.{% if alternate is not none %} Fitted on each player's odd games and scored on his even
 # ones, which removes any drift through the season, it expected {{ alternate.expected_40 | num }} and saw
-# {{ alternate.observed_40 | num }}.{% endif %}{% if others | length %} Of the {{ others | length }} other stats, its log
-# score is below the classic model's in {{ (behind | names) if behind else "none" }}.{% endif %}
+# {{ alternate.observed_40 | num }}.{% endif %}{% if others | length %} Beyond points, it has the better
+# log score in {{ (others.gain >= 0).sum() }} of {{ others | length | plural("other stat") }}{% if behind %}, and the
+# worse in {{ behind | names }}{% endif %}.{% endif %}
 
 # %% when="'rapm' in record"
 pooled_skill = record["rapm"].set_index("model")
@@ -636,6 +637,12 @@ charts.table(
         else ""
     ),
 )
+
+# %% [markdown] when="'simulated' in record"
+# Over the long run, then, the tuned intervals hold {{ long_run.Tuned.Ratings | pct }} of ratings,
+# {{ long_run.Tuned.Differences | pct }} of differences between players and
+# {{ long_run.Tuned["Line-ups"] | pct }} of line-ups. Their weakest row is
+# {{ long_run.Tuned.idxmin() | lower }}, at {{ long_run.Tuned.min() | pct }}.
 
 # %% [markdown]
 # ## What these tests do not show
