@@ -11,6 +11,9 @@ from markupsafe import Markup
 
 MINUS = "\N{MINUS SIGN}"
 UNKNOWN = "n/a"
+_ESCAPES = str.maketrans(
+    {mark: f"\\{mark}" for mark in "`*_{}[]<>|~&#!"} | {"$": "&#36;", "\\": "&#92;"}
+)
 LIKELIHOODS = {
     0.01: "all but ruled out",
     0.1: "very unlikely",
@@ -119,9 +122,14 @@ def tex(text: str) -> Markup:
 
 def escape(text: str) -> str:
     """Markdown that displays as `text`, wherever in a line it is put."""
-    text = re.sub(r"[\\`*_{}\[\]<>$|~&#!]", r"\\\g<0>", re.sub(r"[^\S\xa0]+", " ", text))
+    text = re.sub(r"[^\S\xa0]+", " ", text).translate(_ESCAPES)
     # What would start a list, a comment, a target or a fence at the beginning of a line.
     return re.sub(r"^( ?)(?:(\d+)(?=[.)](?: |$))|(?=[-=:%(]|\+(?!\d)))", r"\1\2\\", text)
+
+
+def for_jupyter(markdown: str) -> str:
+    """Escaped text in which JupyterLab, which looks after rendering, will find no formula."""
+    return re.sub("&#(36|92);", r"<span>\g<0></span>", markdown)
 
 
 def fill(template: str, variables: Mapping[str, Any]) -> str:

@@ -91,6 +91,11 @@ def test_an_unknown_name_is_refused():
         prose.fill("{{ typo }}", {})
 
 
+def test_jupyter_gets_each_dollar_in_an_element_of_its_own():
+    text = prose.for_jupyter(prose.fill("$y$ {{ x }}", {"x": "$x$"}))
+    assert text == "$y$ <span>&#36;</span>x<span>&#36;</span>"
+
+
 def test_latex_passes_through():
     formula = r"$\frac{\sum_{i} x_{i}}{\sqrt{n}} \text{#1} \{#\}$"
     assert prose.fill(formula, {}) == formula

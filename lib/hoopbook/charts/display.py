@@ -32,8 +32,7 @@ def figure(chart: Chart | Mapping[str, Chart], title: str, alt: str, note: str =
     """
     panels = chart if isinstance(chart, Mapping) else {"": chart}
     about = {"title": title, "alt": alt, "note": note, "panels": len(panels)}
-    caption = f"**{prose.escape(title)}**\n\n{prose.escape(note)}"
-    display({"text/markdown": caption}, metadata={"figure": about}, raw=True)
+    _caption(title, note, {"figure": about})
     for heading, panel in panels.items():
         spec = _specification(panel) | {
             "description": alt,
@@ -74,8 +73,7 @@ def table(
         marked = ' class="highlight"' if key in highlight else ""
         body += f'<tr{marked}><th scope="row">{first}</th>{cells}</tr>'
     if title:
-        caption = {"text/markdown": f"**{prose.escape(title)}**"}
-        display(caption, metadata={"table": {"title": title}}, raw=True)
+        _caption(title, "", {"table": {"title": title}})
     markup = f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
     display({"text/html": f'<table class="mathjax_ignore">{markup}</table>'}, raw=True)
 
@@ -86,6 +84,11 @@ def stan_program(name: str, start: str = "", stop: str = "") -> None:
     source = source[source.index(start) :]
     source = source[: source.index(stop)] if stop else source
     display({"text/markdown": f"```stan\n{source.strip()}\n```"}, raw=True)
+
+
+def _caption(title: str, note: str, for_the_page: dict[str, Any]) -> None:
+    text = prose.for_jupyter(f"**{prose.escape(title)}**\n\n{prose.escape(note)}")
+    display({"text/markdown": text}, metadata=for_the_page, raw=True)
 
 
 def _specification(chart: Chart) -> dict[str, Any]:

@@ -98,11 +98,12 @@ def _cell(cell: Cell, parameters: dict[str, Any], names: set[str]) -> dict[str, 
 
 
 def _markdown(source: str) -> dict[str, Any]:
-    return {"cell_type": "markdown", "metadata": {}, "source": source}
+    return {"cell_type": "markdown", "metadata": {}, "source": prose.for_jupyter(source)}
 
 
 def _code(source: str) -> dict[str, Any]:
-    return _markdown(source) | {"cell_type": "code", "execution_count": None, "outputs": []}
+    cell = {"cell_type": "code", "metadata": {}, "source": source}
+    return cell | {"execution_count": None, "outputs": []}
 
 
 def _plain(text: str, notebooks: set[str]) -> str:

@@ -8,6 +8,7 @@ import json
 import multiprocessing
 import multiprocessing.connection
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -76,6 +77,7 @@ def _picture(spec: dict[str, Any], folder: Path) -> str:
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is for the build to report.
     for module in SHARED:
         importlib.import_module(f"hoopbook.{module}")
     waiting = json.load(sys.stdin)
