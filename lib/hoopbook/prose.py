@@ -12,7 +12,8 @@ from markupsafe import Markup
 MINUS = "\N{MINUS SIGN}"
 UNKNOWN = "n/a"
 _ESCAPES = str.maketrans(
-    {mark: f"\\{mark}" for mark in "`*_{}[]<>|~&#!"} | {"$": "&#36;", "\\": "&#92;"}
+    {mark: f"\\{mark}" for mark in "`*_{}[]<>|~&#!"}
+    | {"$": "&#36;", "\\": "&#92;", "\ue000": ""}  # The last would start a marker of wording.py.
 )
 LIKELIHOODS = {
     0.01: "all but ruled out",

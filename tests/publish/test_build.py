@@ -151,8 +151,10 @@ def test_only_what_changed_runs_again(project):
 
     before = project.build()
     project.edit("rapm", "Who plays the most?", "Who never rests?")
+    project.edit("index", "# For {{", "# Reworded.\n#\n# Now for {{")
     edited = project.build()
     assert run(edited) == run(before)
+    assert "<p>Reworded.</p>\n<p>Now for A" in page(edited, "index")
     assert "Who never rests?" in page(edited, "glossary")
     project.describe("2041-42")
     refitted = project.build()

@@ -15,7 +15,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from hoopbook.errors import HoopbookError
-from hoopbook.publish.cache import digest, digest_files
+from hoopbook.publish import wording
+from hoopbook.publish.cache import digest
 from hoopbook.publish.cells import Cell, level, tags
 from hoopbook.runner import ONE_THREAD
 
@@ -36,10 +37,14 @@ def run_pages(
 ) -> list[Page]:
     """Execute the pages named in `titles`. `inputs` changes whenever their outputs might."""
     subjects = parameters["player"], parameters["team"]
-    targets = {
-        name: work / "executed" / f"{name}.{digest(inputs, subjects, digest_files([source]))}.json"
+    chapters = {
+        name: wording.take_out(source.read_text(encoding="utf-8"))
         for name in titles
         if (source := book / f"{name}.py").exists()
+    }
+    targets = {
+        name: work / "executed" / f"{name}.{digest(inputs, subjects, titles[name], source)}.json"
+        for name, (source, _) in chapters.items()
     }
     for old in work.glob("executed/*"):
         if old.name.split(".")[0] in targets and old not in targets.values():
@@ -51,7 +56,7 @@ def run_pages(
         {
             "name": name,
             "title": titles[name],
-            "source": str(book / f"{name}.py"),
+            "source": chapters[name][0],
             "target": str(target),
             "pictures": str(pictures),
             "parameters": parameters,
@@ -61,9 +66,11 @@ def run_pages(
     ]
     if tasks:
         # Longest first, so that no core is left alone with a long one at the end.
-        _execute(sorted(tasks, key=lambda task: -Path(task["source"]).stat().st_size), work)
+        _execute(sorted(tasks, key=lambda task: -len(task["source"])), work)
     pages = [
-        _executed(name, targets[name]) if name in targets else _plain(book / f"{name}.md")
+        _executed(name, targets[name], chapters[name][1])
+        if name in targets
+        else _plain(book / f"{name}.md")
         for name in titles
     ]
     return [page for page in pages if page]
@@ -87,11 +94,11 @@ def _execute(tasks: list[dict[str, Any]], work: Path) -> None:
             pass
 
 
-def _executed(name: str, path: Path) -> Page | None:
+def _executed(name: str, path: Path, words: list[str]) -> Page | None:
     if not path.exists():
         report = path.with_suffix(".error")
         cause = report.read_text(encoding="utf-8") if report.exists() else "its process died"
-        raise HoopbookError(f"The page {name} could not be built: {cause}")
+        raise HoopbookError(f"The page {name} could not be built: {wording.put_back(cause, words)}")
     notebook = nbformat.from_dict(json.loads(path.read_bytes()))
     about = notebook.metadata.hoopbook
     for warning in about.warnings:
@@ -99,6 +106,8 @@ def _executed(name: str, path: Path) -> Page | None:
     if about.state == "absent":
         return None
     cells = [cell for cell in notebook.cells if "injected-parameters" not in tags(cell)]
+    for cell in cells:
+        cell.source = wording.put_back(cell.source, words)
     site_only = any(level(cell) == 1 and "site-only" in tags(cell) for cell in cells)
     return Page(name, cells, has_notebook=about.state == "whole" and not site_only)
 

@@ -36,7 +36,7 @@ def run_chapter(task: dict[str, Any]) -> None:
     target = Path(task["target"])
     try:
         notebook = papermill.execute_notebook(
-            _read(Path(task["source"]), set(task["parameters"])),
+            _read(task["source"], set(task["parameters"])),
             None,
             task["parameters"],
             engine_name="hoopbook",
@@ -52,8 +52,8 @@ def run_chapter(task: dict[str, Any]) -> None:
         write_whole(target.with_suffix(".error"), str(error))
 
 
-def _read(source: Path, parameters: set[str]) -> Any:
-    notebook = jupytext.read(source, fmt="py:percent")
+def _read(source: str, parameters: set[str]) -> Any:
+    notebook = jupytext.reads(source, fmt="py:percent")
     notebook.metadata["kernelspec"] = KERNEL
     # papermill would accept a parameter that the chapter never reads.
     declared: dict[str, Any] = {}
