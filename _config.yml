@@ -18,7 +18,8 @@ bibtex_bibfiles: [references.bib]
 
 sphinx:
   config:
-    extensions: [jupyter_book, myst_nb, sphinx_comments, sphinx_external_toc, sphinxcontrib.bibtex]
+    extensions:
+      [jupyter_book, myst_parser, sphinx_external_toc, sphinxcontrib.bibtex, hoopbook.publish.extension]
     bibtex_bibfiles: [references.bib]
     bibtex_default_style: plain
     bibtex_reference_style: author_year

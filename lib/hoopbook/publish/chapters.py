@@ -105,9 +105,9 @@ def _executed(name: str, path: Path, words: list[str]) -> Page | None:
         log.info("%s: %s", name, warning)
     if about.state == "absent":
         return None
-    cells = [cell for cell in notebook.cells if "injected-parameters" not in tags(cell)]
-    for cell in cells:
-        cell.source = wording.put_back(cell.source, words)
+    for cell in notebook.cells:
+        cell.source = wording.put_back(cell.source, words).strip()
+    cells = [at for at in notebook.cells if at.source and "injected-parameters" not in tags(at)]
     site_only = any(level(cell) == 1 and "site-only" in tags(cell) for cell in cells)
     return Page(name, cells, has_notebook=about.state == "whole" and not site_only)
 

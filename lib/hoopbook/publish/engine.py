@@ -61,8 +61,8 @@ class _Run:
                 self.kept.append(new_markdown_cell(prose.fill(heading, variables)))
             self._give_up(depth, reason)
         elif cell.cell_type == "markdown":
-            cell.source = prose.fill(cell.source, variables).strip()
-            self.kept += [cell] if cell.source else []
+            cell.source = prose.fill(cell.source, variables)
+            self.kept.append(cell)
         else:
             try:
                 cell.outputs = self._execute(cell.source)

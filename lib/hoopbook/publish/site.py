@@ -60,10 +60,7 @@ def build_site(
     with ThreadPoolExecutor(1) as background:
         parameters = {"results_folder": str(opened.folder), **subjects}
         running = background.submit(run_pages, titles, BOOK, parameters, inputs, work)
-        # Meanwhile, the slow parts of what follows.
         vega = _vega(work)
-        for module in ("jupyter_book.sphinx", "myst_nb.sphinx_ext", "sphinx.builders.html"):
-            importlib.import_module(module)
         built = running.result()
 
     sources = {"index": "# Preview\n"} | {page.name: pages.markdown(page) for page in built}

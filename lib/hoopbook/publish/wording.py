@@ -4,6 +4,8 @@ import re
 
 CELL = re.compile(r"^(# %%.*\n)", re.MULTILINE)
 JINJA = re.compile(r"(\{\{.*?\}\}|\{%.*?%\}|<!--.*?-->)", re.DOTALL)
+# Jinja cannot trim the white space beside "{%-" or "-%}" once it is inside a marker.
+TRIMMED = re.compile(r"\s*(\{[{%]-)|(-[%}]\})\s*")
 MARKER = re.compile("\ue000(\\d+)\ue001")
 
 
@@ -11,19 +13,19 @@ def take_out(source: str) -> tuple[str, list[str]]:
     """A percent notebook with only its code, template logic and opening headings; and the rest."""
     words: list[str] = []
 
-    def mark(match: re.Match[str]) -> str:
-        words.append(match[0])
+    def mark(piece: str) -> str:
+        words.append(piece)
         return f"\ue000{len(words) - 1}\ue001"
 
     parts = CELL.split(source)
     for at in range(2, len(parts), 2):
         if "[markdown]" in parts[at - 1]:
             text = re.sub(r"(?m)^# ?", "", parts[at]).strip()
-            heading = text.partition("\n")[0] if text.startswith("#") else ""
-            text = text.removeprefix(heading)
-            pieces = JINJA.split(text)
-            pieces[::2] = [re.sub(r"(?s)\S(.*\S)?", mark, piece) for piece in pieces[::2]]
-            parts[at] = re.sub(r"(?m)^", "# ", heading + "".join(pieces)) + "\n\n"
+            heading, _, text = text.partition("\n") if text.startswith("#") else ("", "", text)
+            pieces = JINJA.split(TRIMMED.sub(r"\1\2", text))
+            pieces[::2] = map(mark, pieces[::2])
+            skeleton = f"{heading}\n{''.join(pieces)}".lstrip()
+            parts[at] = re.sub(r"(?m)^", "# ", skeleton) + "\n\n"
     return "".join(parts), words
 
 
