@@ -6,6 +6,7 @@ data {
   vector<lower=0>[P] exposure;  // summed over a player's games
   vector<lower=0>[P] total;     // his count over those games
   int<lower=0, upper=1> pool;   // 0 if there are too few players to pool
+  int<lower=0, upper=1> learn_tau;  // 0 if there are too few players, or games each, to learn tau
   int<lower=1> R, V;
   matrix[P, R] role;            // a polynomial in log minutes a game
   matrix[P, V] volume;          // a polynomial in the log of his rough rate
@@ -34,7 +35,7 @@ model {
   level ~ normal(role * beta, pool ? sigma : 2);
   z ~ std_normal();
 
-  vector[P] log_excess = volume * trend + (pool ? abs(tau) : 0.5) * z;
+  vector[P] log_excess = volume * trend + (learn_tau ? abs(tau) : 0.5) * z;
   vector[P] shape = exp(level - log_excess);
 
   // y ~ neg_binomial(shape * exposure, 1 / excess) for every game, summed.

@@ -6,6 +6,7 @@ data {
   vector<lower=1>[P] games;       // games played
   matrix[P, 2] sums;              // y and y - y log y, summed over those games
   int<lower=0, upper=1> pool;     // 0 if there are too few players to pool
+  int<lower=0, upper=1> learn_tau;  // 0 if there are too few players, or games each, to learn tau
   int<lower=1> R, V;
   matrix[P, R] role;              // a polynomial in log minutes a game
   matrix[P, V] volume;            // a polynomial in the log of his rough average
@@ -31,13 +32,13 @@ parameters {
 model {
   beta ~ normal(0, 3);
   sigma ~ lognormal(-1, 0.6);
-  trend ~ normal(0, 0.5);
+  trend ~ normal(learn_tau ? 0 : 0.35, learn_tau ? 0.5 : 0.2);
   tau ~ normal(0, 0.2);
   lump ~ normal(0, 1);
   level ~ normal(role * beta, pool ? sigma : 2);
   z ~ std_normal();
 
-  vector[P] log_width = volume * trend + (pool ? abs(tau) : 0.2) * z;
+  vector[P] log_width = volume * trend + (learn_tau ? abs(tau) : 0.2) * z;
   vector[P] precision = exp(-2 * log_width);
   // This tilt holds the mean near exp(level), whatever the precision.
   vector[P] tilt = level - (1 - precision) .* log(exp(level) + 0.4);

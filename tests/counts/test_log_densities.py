@@ -29,13 +29,13 @@ def classic_density(at, data, rows, who):
     return posts_prior(at, data) + stats.gamma.logpdf(at["phi"], 2, scale=1 / 2).sum() + games
 
 
-def hierarchy(at, data, trend_sd, tau_sd):
+def hierarchy(at, data, trend, tau_sd):
     """The log prior, and each player's log dispersion."""
     sigma, tau = (at["sigma"], abs(at["tau"])) if data["pool"] else (2, tau_sd)
     prior = (
         stats.norm.logpdf(at["beta"], 0, 3).sum()
         + stats.lognorm.logpdf(at["sigma"], 0.6, scale=np.exp(-1))
-        + stats.norm.logpdf(at["trend"], 0, trend_sd).sum()
+        + stats.norm.logpdf(at["trend"], *trend).sum()
         + stats.norm.logpdf(at["tau"], 0, tau_sd)
         + stats.norm.logpdf(at["level"], data["role"] @ at["beta"], sigma).sum()
         + stats.norm.logpdf(at["z"]).sum()
@@ -44,7 +44,7 @@ def hierarchy(at, data, trend_sd, tau_sd):
 
 
 def pooled_density(at, data, rows, who, exposure=1):
-    prior, log_excess = hierarchy(at, data, 1, 0.5)
+    prior, log_excess = hierarchy(at, data, (0, 1), 0.5)
     mean, excess = np.exp(at["level"])[who] * exposure, np.exp(log_excess)[who]
     return prior + stats.nbinom.logpmf(rows["pts"], mean / excess, 1 / (1 + excess)).sum()
 
@@ -55,7 +55,7 @@ def per36_density(at, data, rows, who):
 
 def tuned_density(at, data, rows, who):
     """Efron's double Poisson: a Poisson raised to a power, times the rest of the saturated one."""
-    prior, log_width = hierarchy(at, data, 0.5, 0.2)
+    prior, log_width = hierarchy(at, data, (0, 0.5) if data["pool"] else (0.35, 0.2), 0.2)
     theta, mean = np.exp(-2 * log_width)[:, None], np.exp(at["level"])[:, None]
     mu = (mean / (mean + 0.4) ** (1 - theta)) ** (1 / theta)
     y = np.arange(len(Tally(rows, "pts").values))

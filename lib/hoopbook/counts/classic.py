@@ -62,9 +62,9 @@ def _problem(program: str, tally: Tally, log_mu: Guess, phi: np.ndarray | float)
         hyper = {"theta": Guess(15, 1, positive=True), "sigma": Guess(5, 1.5, positive=True)}
     if alike:
         mu = theta + evidence * (average - theta)
-        precision = (mu**2 + (sigma / np.asarray(log_mu.scale)) ** 2) / (theta + sigma) ** 2
+        scale = 1 / np.hypot(mu / sigma, 1 / log_mu.scale)
         hyper["sigma"] = Guess(sigma, 3 / np.sqrt(evidence.sum() + 8), positive=True)
-        log_mu = Guess(np.log(mu), 1 / np.sqrt(precision))
+        log_mu = Guess(np.log(mu), scale, multiplier=sigma / (theta + sigma))
     data = {"P": players, "games": tally.games, "total": tally.total}
     data |= {"pool": int(tally.pool), "alike": int(alike)}
     return Problem(program, data, hyper, {"log_mu": log_mu})

@@ -19,13 +19,13 @@ CLUES_BY_STEP = {
     "recent": ["few_games", "recent_counts", "recent_minutes"],
     "tuned": ["few_games", "recent_counts", "recent_minutes", "shots", "last_season"],
 }
-SHOT_COLUMNS = {"pts": {"fga": 1, "fta": 0.44}, "fg3m": {"fg3a": 1}}
+SHOT_COLUMNS: dict[str, dict[str, float]] = {"pts": {"fga": 1, "fta": 0.44}, "fg3m": {"fg3a": 1}}
 STOPS = (0.25, 0.4, 0.55, 0.7)
-HALF_LIFE_GAMES = 12
+# As a share of his games, so that "recent" means the same at every stop.
+HALF_LIFE = 0.2
 WEIGHT_PRIOR_SD = 0.5
-# Drift adds variance in proportion to the root of a player's mean. A forecast looks further ahead
-# than any lesson can, so it is given a little more. Both were settled on 2017-18 to 2020-21.
-DRIFT_POWER, DRIFT_REACH = 0.5, 1.3
+# A forecast looks further ahead than any lesson can, so it gets more drift than they show.
+DRIFT_REACH = 1.4
 
 
 class Form:
@@ -39,7 +39,7 @@ class Form:
         self._dispersion = tally.dispersion
 
     def learn(self, step: str) -> tuple[pd.Series, float]:
-        """Each clue's weight, and the drift: the variance that it adds to a mean of 1."""
+        """Each clue's weight, and the drift: the variance that it adds to a player's mean."""
         names, lessons = CLUES_BY_STEP[step], self._lessons
         if lessons.empty:
             return pd.Series(0.0, names), 0.0
@@ -50,7 +50,7 @@ class Form:
         gram = clues.T * precision @ clues + np.eye(len(names)) / WEIGHT_PRIOR_SD**2
         weights = np.linalg.solve(gram, clues.T * precision @ change)
         unexplained = (change - clues @ weights) ** 2 - lessons["chance_variance"].to_numpy()
-        drift = DRIFT_REACH * np.average(unexplained / size**DRIFT_POWER, weights=games)
+        drift = DRIFT_REACH * np.average(unexplained, weights=games)
         return pd.Series(weights, names), max(drift, 0)
 
     def shifts(self, step: str, draws: int) -> np.ndarray:
@@ -58,7 +58,7 @@ class Form:
         weights, drift = self.learn(step)
         mean, size = self._now["mean"].to_numpy(), self._now["size"].to_numpy()
         ratio = (1 + self._now[weights.index].to_numpy() @ weights.to_numpy() / mean).clip(0.4, 3)
-        variance = np.log1p(drift * (size * ratio) ** (DRIFT_POWER - 2))
+        variance = np.log1p(drift / (size * ratio) ** 2)
         noise = np.random.default_rng(0).standard_normal((draws // 2, len(mean)))
         return np.log(ratio) - variance / 2 + np.sqrt(variance) * np.vstack([noise, -noise])
 
@@ -68,7 +68,7 @@ def _clues(tally: Tally) -> pd.DataFrame:
     rough, games, rows = rough_levels(tally, tally.games), tally.games, tally.rows
     mean, owner = np.exp(rough.level), tally.players.get_indexer(rows["player_id"])
     age = rows.groupby("player_id").cumcount(ascending=False).to_numpy()
-    recency = 0.5 ** (age / HALF_LIFE_GAMES)
+    recency = 0.5 ** (age / (HALF_LIFE * games[owner] + 1))
     league = np.average(mean, weights=games)
     # A reserve's role can double and a star's cannot, so a change counts for less at the top.
     room = 2 * mean * league / (mean + league)

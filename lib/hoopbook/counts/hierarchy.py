@@ -34,7 +34,7 @@ def rough_levels(tally: Tally, exposure: np.ndarray) -> RoughLevels:
     role = _polynomial(log_minutes, weight, terms=3)
     beta = np.average(role * raw[:, None], axis=0, weights=weight)
     surprise = raw - role @ beta
-    variance = max(np.average(surprise**2 - noise, weights=weight**2), 0.01)
+    variance = max(np.average(surprise**2 - noise, weights=weight**2), 0.025)
     variance = variance if tally.pool else UNPOOLED_SIGMA**2
     level = raw - surprise * noise / (variance + noise)
     lean = 1 / (1 + variance * exposure * np.exp(level) / tally.dispersion)
@@ -54,11 +54,12 @@ def hierarchical_problem(
     `log_dispersion` is the league's, and `information` is the precision with which a player's
     own games measure his.
     """
-    volume = _polynomial(rough.level, information + 1, terms=4)
+    volume = _polynomial(rough.level, information + 1, terms=4 if tally.shows_dispersion else 1)
     lean = tally.pool * rough.lean
     data = {
         "P": len(tally.players),
         "pool": int(tally.pool),
+        "learn_tau": int(tally.shows_dispersion),
         "R": rough.role.shape[1],
         "V": volume.shape[1],
         "role": rough.role,
@@ -66,7 +67,7 @@ def hierarchical_problem(
         "anchor": rough.level - lean * (rough.role @ rough.beta),
         "lean": lean,
     }
-    tau = tau_prior_sd * max(1 - 1 / tally.dispersion, 0.15)
+    tau = tau_prior_sd * (max(1 - 1 / tally.dispersion, 0.15) if tally.shows_dispersion else 1)
     evidence = 1 - rough.lean
     beta_scale = 1.3 / np.sqrt(evidence @ rough.role**2 / rough.sigma**2 + 0.2)
     sigma_scale = 1.2 / np.sqrt(2 * tally.pool * evidence @ evidence + 1)
@@ -76,10 +77,14 @@ def hierarchical_problem(
         "beta": Guess(rough.beta, beta_scale),
         "sigma": Guess(min(rough.sigma, 1), sigma_scale, positive=True),
         "trend": Guess(log_dispersion * np.eye(volume.shape[1])[0], trend_scale),
-        "tau": Guess(tau, 1.3 * trend_scale if tally.pool else tau_prior_sd, folded=True),
+        "tau": Guess(
+            tau, 1.3 * trend_scale if tally.shows_dispersion else tau_prior_sd, folded=True
+        ),
     }
     players = {
-        "level": Guess(rough.level, np.sqrt(rough.lean) * rough.sigma ** (1 - lean)),
+        "level": Guess(
+            rough.level, np.sqrt(rough.lean) * rough.sigma, multiplier=rough.sigma**lean
+        ),
         "z": Guess(np.zeros(len(lean)), 1 / np.sqrt(1 + information * tau**2)),
     }
     return Problem(program, data, hyper, players)
@@ -88,7 +93,7 @@ def hierarchical_problem(
 def player_draws(sample: Sample, tau_prior_sd: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """(draw, player) levels, log dispersions, and the log dispersions typical of their volumes."""
     typical = thin(sample.hyper["trend"]) @ sample.problem.data["volume"].T
-    tau = thin(sample.hyper["tau"]) if sample.problem.data["pool"] else tau_prior_sd
+    tau = thin(sample.hyper["tau"]) if sample.problem.data["learn_tau"] else tau_prior_sd
     return thin(sample.players["level"]), typical + tau * thin(sample.players["z"]), typical
 
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import cmdstanpy
 import numpy as np
-from numpy.typing import ArrayLike
 
 from hoopbook.counts.diagnostics import rhat_and_ess
 from hoopbook.counts.toolchain import STAN_FOLDER, compiled
@@ -42,15 +41,17 @@ class Guess(NamedTuple):
 
     For a `positive` parameter the `scale` is that of its logarithm. A `folded` one enters the
     model only by its size, which samples better than a logarithm when it may be close to zero.
+    `multiplier` is roughly the one that the Stan program declares for it.
     """
 
-    value: ArrayLike
-    scale: ArrayLike
+    value: np.ndarray | float
+    scale: np.ndarray | float
     positive: bool = False
     folded: bool = False
+    multiplier: np.ndarray | float = 1
 
     def start(self, random: np.random.Generator) -> np.ndarray:
-        step = random.uniform(-2, 2, np.shape(self.value)) * np.asarray(self.scale)
+        step = random.uniform(-2, 2, np.shape(self.value)) * self.scale
         return self.value * np.exp(step) if self.positive else self.value + step
 
 
@@ -138,7 +139,7 @@ def _run(
     """One attempt: draws as (parameter, chain, draw), and the number of divergences."""
     guesses = problem.hyper | problem.players
     random = np.random.default_rng(seed)
-    scales = [np.broadcast_to(g.scale, np.shape(g.value)).ravel() for g in guesses.values()]
+    scales = [np.ones(np.size(g.value)) * g.scale / g.multiplier for g in guesses.values()]
     step_size_only: dict[str, Any] = {
         "adapt_init_phase": 0,
         "adapt_metric_window": 0,

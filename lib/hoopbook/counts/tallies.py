@@ -60,6 +60,11 @@ class Tally:
     def pool(self) -> bool:
         return len(self.players) >= FEWEST_TO_POOL
 
+    @property
+    def shows_dispersion(self) -> bool:
+        """Whether there are enough players, and games each, to see how their dispersions differ."""
+        return self.pool and bool(np.median(self.games) >= 3)
+
 
 def gauss_rule(points: np.ndarray, weights: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """At most `size` points and weights with the same weighted sum of any smooth function.

@@ -112,7 +112,7 @@ def _normaliser_rule(tally: Tally) -> tuple[np.ndarray, np.ndarray]:
     lumpy = [value + 1 for group in LUMPS.get(tally.stat, []) for value in group]
     exact, roots = np.split(tally.values, [max(lumpy, default=3)])
     roots = np.sqrt(roots)
-    size = int(np.ceil(np.ptp(roots) * 3.5 / np.sqrt(tally.dispersion)))
-    width_is_known = tally.pool and np.median(tally.games) >= 3
-    nodes, weights = gauss_rule(roots, np.ones(len(roots)), size if width_is_known else len(roots))
+    width = np.sqrt(tally.dispersion) if tally.shows_dispersion else 0.8
+    size = int(np.ceil(np.ptp(roots) * 3.5 / width))
+    nodes, weights = gauss_rule(roots, np.ones(len(roots)), size if tally.pool else len(roots))
     return np.append(exact, nodes**2), np.append(np.ones(len(exact)), weights)
