@@ -66,11 +66,12 @@ def test_a_page_is_drawn_whole_and_is_accessible(visit, site_url, name, screen, 
     found = Axe().run(page, ours, {"resultTypes": ["violations"]}).response["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
     assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
+    if screen == "phone":
+        check_first_screen_and_menu(page)
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_the_phone_menu_works_and_the_answer_is_on_the_first_screen(visit, site_url, name):
-    page = visit(f"{site_url}{name}.html", "phone")
+def check_first_screen_and_menu(page):
+    page.evaluate("scrollTo(0, 0)")
     for answer in page.locator(".answer").all()[:1]:
         box = answer.bounding_box()
         assert box["y"] + box["height"] <= page.viewport_size["height"]
@@ -136,6 +137,20 @@ def test_a_page_works_from_a_folder_and_prints_its_charts(visit, site):
 def test_charts_have_pictures_without_scripts(visit, site_url):
     page = visit(f"{site_url}index.html", java_script_enabled=False)
     assert page.locator(".panel img:visible").count() == page.locator(".panel").count() > 0
+
+
+@pytest.mark.parametrize("name", ["scoring-nights", "rapm"])
+def test_a_slider_moves_its_chart_by_keyboard(visit, site_url, name):
+    page = visit(f"{site_url}{name}.html", "phone")
+    page.wait_for_function(DRAWN)
+    panel = page.locator(".panel", has=page.get_by_role("slider")).first
+    before = panel.locator("svg").inner_html()
+    panel.get_by_role("slider").first.press("End")
+    page.wait_for_function(
+        "([svg, before]) => svg.innerHTML !== before",
+        arg=[panel.locator("svg").element_handle(), before],
+    )
+    assert page.evaluate(FAULTS) == []
 
 
 def test_a_chosen_theme_is_kept(visit, site_url):
