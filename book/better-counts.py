@@ -1,0 +1,584 @@
+# %% tags=["parameters"]
+results_folder = None
+player = None
+team = None
+
+# %%
+import numpy as np
+import pandas as pd
+from scipy.special import gammaln, softmax, xlogy
+
+import hoopbook
+from hoopbook import charts, prose
+from hoopbook.counts.observed import Observed
+from hoopbook.counts.scoring import scoreboard
+from hoopbook.errors import NotEnoughData
+from hoopbook.nights import negative_binomial
+from hoopbook.season import STATS
+from hoopbook.subjects import Subjects
+
+results = hoopbook.open_results(results_folder)
+
+# %% [markdown] needs=["counts/pts-classic", "counts/pts-tuned", "counts/observed"]
+# # Can we forecast a player’s nights better?
+
+# %%
+season = results.label("counts")
+names = results.roster("counts")["player"]
+classic, tuned = results.counts("pts", "classic"), results.counts("pts", "tuned")
+observed = Observed(results.stored("counts/observed"))
+nights, record = observed.histogram("pts"), observed.summary("pts").assign(player=names)
+subjects = Subjects(results, player, team)
+star = subjects.scorers[0]
+name = names[star]
+regulars = record[(record["games"] >= max(5, record["games"].median())) & (record["mean"] > 0)]
+
+STEPS = {
+    "classic": "The post’s model",
+    "pooled": "1. Pool dispersion",
+    "shape": "2. Fix the shape",
+    "drift": "3. Allow for drift",
+    "recent": "+ recent form",
+    "tuned": "+ shots, last year",
+}
+tests = [f"counts/holdout-{model}" for model in ("classic", "pooled", "tuned")]
+tested = results.has(tests[0]) and results.has(tests[-1])
+if tested:
+    held_out = [results.stored(test) for test in tests if results.has(test)]
+    board = scoreboard(held_out).set_index("model")
+    before, after = board.loc["classic"], board.loc["tuned"]
+    more_probability = np.expm1(after.gain)
+    wins, loses = after.gain > 2 * after.gain_se, after.gain < -2 * after.gain_se
+
+# %% [markdown] tags=["answer"] when="tested"
+# {% if wins %}Yes.{% elif loses %}Not on these games.{% else %}These games cannot say for sure.{% endif %}
+# We made three repairs to the post's model, fitted both versions to the first half of {{ season }}, and
+# scored them on the second. {% if wins %}The repaired model gave what really happened about
+# **{{ more_probability | pct }} more probability**, game for game.{% elif loses %}The post's model
+# scored better.{% else %}The gap between them is within the noise.{% endif %}
+# {% if after.observed_40 %}That half had {{ after.observed_40 | plural("forty-point night") }}: the post's model
+# expected {{ before.expected_40 | num }} and ours {{ after.expected_40 | num }}.{% endif %}
+
+# %% [markdown] tags=["answer"] when="not tested"
+# Three repairs to the post's model should help: learn from the league how much players vary, give a
+# night the right shape, and allow for players who change. {{ season }} has too few dated games to put
+# them to a fair test, so this page shows how they work, and [the scoreboard](trust.md) how they have
+# fared in other seasons.
+
+# %% when="tested"
+climb = board.drop("classic").rename(STEPS).rename_axis("step").reset_index()
+climb["low"], climb["high"] = (climb["gain"] + side * 1.96 * climb["gain_se"] for side in (-1, 1))
+charts.figure(
+    charts.intervals(
+        climb,
+        "step",
+        "gain",
+        "low",
+        "high",
+        x_title="Gain in log score a game",
+        model="tuned",
+        reference=0,
+    ),
+    title=f"Together the repairs {'gain' if after.gain >= 0 else 'lose'} {abs(after.gain):.3f} a game on games that they never saw",
+    alt="The held-out gain over the classic model after each step, with intervals.",
+    note=f"{season}, {after.games:,.0f} later appearances, with 95% intervals. Each row builds on the one above; zero is the post’s model.",
+)
+
+# %% [markdown] tags=["objectives"]
+# - compare forecasts with a {term}`log score` on {term}`held-out` games;
+# - let a league teach a model its own {term}`prior`;
+# - tell a player's season from a forecast of his next game;
+# - use minutes as an {term}`exposure`, and test whether a trait is a skill.
+
+# %% [markdown]
+# ## How to judge a repair
+#
+# [Earlier](scoring-nights.md) we met two models of a night. The Poisson leaves too little room for big
+# scores, and the post's negative binomial, which we call {term}`classic`, can leave far too much. It is
+# easy to invent a third. The hard part is knowing whether it is better, since a more flexible model
+# always fits its own games more snugly.
+#
+# So we stop the season at its middle game, fit to what came before, and ask each model what chance it
+# gave to every later score. The average logarithm of those chances is the log score
+# {cite:p}`gneiting2007`. A model cannot cheat it: spread your bets too widely and every game costs a
+# little, too narrowly and the surprises cost a lot. A gain of 0.01 means about 1% more probability on
+# what happened, in a typical game.
+
+# %% [markdown]
+# ## First repair: learn what is typical
+#
+# Classic tells every player, before it has seen him play, to expect a precision $\phi$ near 1. But we
+# have a whole league from which to learn how much players vary. A good yardstick is the variance of a
+# player's games divided by their mean, which is 1 for a Poisson.
+
+# %%
+if len(regulars) < 16 or not tuned.pooled:
+    raise NotEnoughData(
+        "There are too few players with five games or more to show what is typical of a league."
+    )
+ratios = pd.DataFrame(
+    {
+        "observed": regulars["variance"] / regulars["mean"],
+        "classic": classic.summary["sd"] ** 2 / classic.summary["mean"],
+        "tuned": tuned.summary["sd"] ** 2 / tuned.summary["mean"],
+    }
+).dropna()
+groups = pd.qcut(regulars["mean"].rank(method="first"), min(10, len(regulars) // 8), labels=False)
+typical = ratios.assign(mean=regulars["mean"]).groupby(groups).mean()
+lowest, highest = typical.iloc[0], typical.iloc[-1]
+charts.figure(
+    charts.lines(
+        typical.melt("mean", var_name="model", value_name="ratio"),
+        "mean",
+        "ratio",
+        by="model",
+        points=True,
+        x_title="Points a game",
+        y_title="Variance ÷ mean",
+    ),
+    title=f"For the top scorers the variance is {highest.observed:.1f} times the mean; classic says {highest.classic:.1f}",
+    alt="Variance over mean against scoring average, in real games and under the classic and tuned models.",
+    note=f"{season}. The {len(regulars)} players with most games, in {len(typical)} equal groups by scoring average.",
+)
+
+# %% [markdown]
+# The real ratio is {{ lowest.observed | num(1) }} among the lowest scorers and
+# {{ highest.observed | num(1) }} among the highest. A fixed $\phi$ makes it $1 + \mu / \phi$, which
+# climbs with the mean, so a prior that holds $\phi$ down does most harm to the stars.
+#
+# The repair is to do for {term}`dispersion` what the post did for the mean: {term}`pool <pooling>` it.
+# Give player $p$ a *width* $w_p$, such that his variance is about $w_p^2 \mu_p$, and let
+#
+# $$
+# \log w_p = f(\text{his volume}) + \tau z_p, \qquad z_p \sim \mathcal{N}(0, 1).
+# $$
+#
+# The curve $f$ is what is typical for his scoring, and $\tau$ is how far players stray from it. Both are
+# learned. Here $\tau$ is {{ tuned.hyper["mean"].tau | interval(tuned.hyper.low.tau, tuned.hyper.high.tau) }},
+# so about two players in three have a width within {{ tuned.hyper["mean"].tau | pct }} of typical.
+#
+# This also gives a fair measure of {term}`inconsistency`: his standard deviation over that of a typical
+# player with the same mean. A star is no longer called streaky for being a star, and a newcomer starts
+# at 1 with a wide interval. The means are pooled more carefully too, on a log scale and among players
+# with similar minutes, so that a two-minute cameo is not pulled towards a starter's average.
+
+# %% [markdown]
+# ## Second repair: the shape of a night
+#
+# Two distributions can share a mean and a variance and still disagree about big nights. The negative
+# binomial imagines a scoring rate that now and then doubles. A star's cannot: he already plays most of
+# the game and takes many of the shots.
+#
+# The *double Poisson* {cite:p}`efron1986` widens a Poisson in another way. It raises the probabilities
+# to the power $1 / w^2$, as quasi-Poisson does, but then turns the result into a true distribution, by
+# giving each score a weight and dividing by the sum.
+
+
+# %% tags=["show"]
+def double_poisson(y, mean, width):
+    # The Poisson's log chance of y at its best, and at this mean.
+    best = xlogy(y, y) - y - gammaln(y + 1)
+    actual = xlogy(y, mean) - mean - gammaln(y + 1)
+    return softmax(best + (actual - best) / width**2)
+
+
+# %%
+level, spread = tuned.summary.loc[star, ["mean", "sd"]]
+width = max(spread / np.sqrt(level), 1.05)
+scores = np.arange(int(level + 12 * width * np.sqrt(level)) + 20)
+double = double_poisson(scores, level, width)
+centre = double @ scores
+variance = double @ (scores - centre) ** 2
+shapes = pd.DataFrame(
+    {
+        "Double Poisson": double,
+        "Negative binomial": negative_binomial(
+            scores, centre, centre**2 / max(variance - centre, 1e-3)
+        ),
+    }
+).rename_axis("points")
+at_least = shapes[::-1].cumsum()[::-1]
+huge = 5 * int(np.ceil((centre + 3.5 * np.sqrt(variance)) / 5))
+fatter = at_least.at[huge, "Negative binomial"] / at_least.at[huge, "Double Poisson"]
+charts.figure(
+    charts.lines(
+        at_least.loc[int(centre) : huge + 3].reset_index().melt("points"),
+        "points",
+        "value",
+        by="variable",
+        x_title="Points in a game",
+        y_title="Chance of at least that many",
+        log_y=True,
+        y_format="~%",
+    ),
+    title=f"With the same mean and variance, the negative binomial makes a night of {huge} about {fatter:.1f} times as likely",
+    alt="Two tail curves on a logarithmic scale, which agree near the average and part for big nights.",
+    note=f"Both have mean {centre:.1f} and standard deviation {np.sqrt(variance):.1f}, close to {prose.possessive(name)} in {season}.",
+)
+
+# %% [markdown]
+# The other end of the scale has a surprise of its own, and it comes from the rules of the game.
+
+# %%
+lump_at_one = np.exp(tuned.hyper.at["lump[1]", "mean"])
+low_scores = np.arange(min(11, nights.shape[1]))
+played = record["games"]
+league = pd.DataFrame(
+    {
+        model: np.average(fit.pmf[low_scores], axis=0, weights=played[fit.pmf.index])
+        for model, fit in {"classic": classic, "tuned": tuned}.items()
+    }
+).rename_axis("value")
+real = (nights.sum() / played.sum()).reindex(range(3), fill_value=0)
+charts.figure(
+    charts.distribution(
+        league.reset_index().melt("value", var_name="model", value_name="probability"),
+        nights.sum(),
+        by="model",
+        x_title="Points in a game",
+        x_domain=(0, low_scores[-1]),
+    ),
+    title=f"Players scored exactly one point in {prose.pct(real[1], 1)} of games, and two in {prose.pct(real[2], 1)}",
+    alt="Bars of how often each low score happened across the league, under the classic and tuned forecasts.",
+    note=f"{season}, all {played.sum():,} appearances. Bars are real games; lines are the models’ forecasts.",
+)
+
+# %% [markdown]
+# To finish on exactly one point, a player must make one free throw and nothing else. No smooth curve
+# knows that, so the {term}`tuned` model learns a few *lumps*, shared by the whole league, that multiply
+# the chances of small scores. Here the lump at one point is a factor of
+# {{ lump_at_one | num(2) }}. This is the whole model, in Stan:
+
+# %%
+charts.stan_program("tuned.stan", start="parameters {")
+
+# %% [markdown]
+# `role` holds terms in his minutes, `volume * trend` is the curve $f$, and `precision` is $1 / w^2$. The
+# `offset` and `multiplier` only help the sampler, and the `?` branches serve very small files.
+#
+# The program never sees a single game: the {term}`likelihood` needs only two
+# sums for each player, which is why a league takes seconds. The same program serves rebounds, steals
+# and the rest, and since a width may fall below 1, it can also describe a count that is steadier than a
+# Poisson, which no negative binomial can.
+
+# %% [markdown]
+# ## Third repair: players change
+#
+# So far a season has been a bag of games in no order. But starters get hurt, rookies earn minutes and
+# trades change everything. A model that knew a player's past exactly would still be too sure of his
+# future.
+#
+# The season can teach us how much too sure. We stop it at four earlier points, and each time regress
+# what players went on to average on a few clues that were known by then. What neither the clues nor
+# chance explain is *drift*. The forecast moves each player's mean by his clues, and blurs it by the
+# drift, with a little added because it must look further ahead than these lessons could.
+
+# %%
+if not tuned.pooled or record["games"].median() < 5:
+    raise NotEnoughData(
+        "There are too few games here to learn much about change, so the forecasts stay close to the "
+        "players' estimated means."
+    )
+CLUES = {
+    "recent_counts": "Recent scoring against his average",
+    "recent_minutes": "Recent minutes against his average",
+    "shots": "Points that his shots would usually yield",
+    "last_season": "His average last season",
+    "few_games": "The league’s average, if he is below it and has few games",
+}
+weights = pd.Series(tuned.form["weights"])[list(CLUES)]
+charts.table(
+    weights[weights != 0].rename(CLUES).rename_axis("Clue").to_frame("Weight"),
+    {"Weight": 2},
+    title=f"What {season} says each clue is worth",
+)
+drift_sd = np.sqrt(tuned.form["drift"])
+moves = (tuned.summary["forecast"] - tuned.summary["mean"]).reindex(regulars.index)
+mover = moves.abs().idxmax()
+moved = tuned.summary.loc[mover]
+
+# %% [markdown]
+# Each clue is a gap in points, already discounted for how many games stand behind it, so a weight of 1
+# takes it at face value and 0 ignores it. The clues overlap, so trust the forecast more than
+# any one weight.{% if weights.last_season == 0 %} No previous season was available, so
+# that clue is absent.{% endif %} The biggest move among regulars is {{ names[mover] | possessive }},
+# from a mean of {{ moved["mean"] | num(1) }} for the season to a forecast of {{ moved.forecast | num(1) }}.
+# Drift adds a standard deviation of {{ drift_sd | num(1) }} points to everyone's mean, so it matters most
+# for low scorers: compare the {{ spread | num(1) }} by which {{ name }} varies from night to night.
+#
+# Only the forecast uses any of this. A player's mean and his inconsistency describe the season that he
+# had, with every game counted equally.
+
+# %% [markdown] when="tested"
+# ## What each step bought
+#
+# The log score rewards everything at once, so it helps to look at two plainer promises as well. A
+# forecast's central 80% should hold 80% of the games, and its expected number of big nights should be
+# near the real one.
+
+# %%
+steps = pd.DataFrame(
+    {
+        "Gain": board["gain"],
+        "80% range holds": board["coverage"],
+        "For 20-point scorers": board["coverage_stars"],
+        "40+ nights expected": board["expected_40"],
+    }
+).dropna(axis=1, how="all")
+charts.table(
+    steps.rename(STEPS).rename_axis("Model"),
+    {
+        "Gain": lambda gain: prose.signed(gain, 3),
+        "80% range holds": prose.pct,
+        "For 20-point scorers": prose.pct,
+        "40+ nights expected": 0,
+    },
+    title=f"The second half of {season}, which had {prose.plural(after.observed_40, 'night')} of 40 or more",
+    highlight=[STEPS["tuned"]],
+)
+rises = board["gain"].diff().dropna()
+best_step, shape = rises.idxmax(), board.loc["shape"]
+
+# %% [markdown]
+# {% if rises.max() > 0 %}The largest single gain, {{ rises.max() | num(3) }}, comes at
+# “{{ STEPS[best_step] }}”. {% endif %}Before allowing for change, the 80% ranges held
+# {{ shape.coverage | pct }} of later games, and afterwards {{ after.coverage | pct }}.
+# {% if (before.coverage - 0.8) | abs < 0.035 and before.coverage_stars > 0.87 %}Notice that classic
+# looks respectable overall, at {{ before.coverage | pct }}, while holding {{ before.coverage_stars | pct }}
+# for the top scorers. An average can hide a fault, so always check the group that you care about.
+# {% endif %}
+#
+# One half-season is a small test of rare nights, and we chose these repairs by trying them on 2017-18
+# to 2020-21, which flatters them there. [The scoreboard](trust.md) repeats the test on later seasons,
+# and for the other stats.
+
+# %% [markdown] needs=["counts/pts-per36"]
+# ## Do his minutes vary, or his play?
+#
+# A reserve who scores 2 points in five minutes and then 12 in thirty looks wildly streaky, yet he
+# played just the same. The usual fix is to rescale each game to 36 minutes, and it makes things worse:
+# one basket in a two-minute cameo becomes a 36-point night. The right fix leaves the points alone, and
+# tells the model the minutes $m$ that he had to score them in:
+#
+# $$
+# \begin{aligned}
+# \operatorname{E}[y \mid m] &= r_p \, m / 36 \\
+# \operatorname{Var}(y \mid m) &= k_p \operatorname{E}[y \mid m].
+# \end{aligned}
+# $$
+#
+# His rate per 36 minutes is $r_p$, and $k_p$ is pooled as the width was. We use the negative binomial
+# whose variance is proportional to its mean, because two halves of a game then add up to a whole one.
+# The law of total variance splits his nights in two:
+#
+# $$
+# \operatorname{Var}(y) = \underbrace{(r_p / 36)^2 \operatorname{Var}(m)}_{\text{minutes}}
+# + \underbrace{k_p \operatorname{E}[y]}_{\text{play}}.
+# $$
+
+# %%
+per36 = results.counts("pts", "per36")
+split = per36.summary.assign(player=names).reindex(regulars.index).dropna(subset="minutes_share")
+if split.empty:
+    raise NotEnoughData("Splitting a player's variance needs at least five games with minutes.")
+third = max(len(split) // 3, 1)
+most, least = split.nlargest(third, "minutes"), split.nsmallest(third, "minutes")
+victim = split.nlargest(2 * third, "minutes")["minutes_share"].idxmax()
+if len(split) >= 6:
+    charts.figure(
+        charts.scatter(
+            split,
+            "minutes",
+            "minutes_share",
+            label="player",
+            highlight=[name, names[victim]],
+            model="per36",
+            x_title="Minutes a game",
+            y_title="Share of his variance due to minutes",
+            y_format=".0%",
+        ),
+        title=f"Minutes explain {prose.pct(least['minutes_share'].mean())} of the variance for the least-used players, and {prose.pct(most['minutes_share'].mean())} for the most-used",
+        alt="Each regular's share of scoring variance that comes from his minutes, against his minutes a game.",
+        note=f"{season}, the {len(split)} players with most games. The title compares the bottom and top thirds by minutes.",
+    )
+
+# %% when="per36.pooled"
+shown = [each for each in dict.fromkeys([*subjects.ranked[:4], victim]) if each in per36.pmf.index]
+both = pd.concat(
+    fit.summary.loc[shown].assign(player=names, model=fit.model) for fit in (tuned, per36)
+)
+by_game, by_minute = (fit.summary.at[victim, "inconsistency"] for fit in (tuned, per36))
+charts.figure(
+    charts.intervals(
+        both,
+        "player",
+        "inconsistency",
+        "low",
+        "high",
+        by="model",
+        x_title="S.d. over a typical player’s",
+        reference=1,
+    ),
+    title=f"{prose.possessive(names[victim])} inconsistency is {by_game:.2f} by the game and {by_minute:.2f} once minutes are allowed for",
+    alt="Inconsistency with intervals for a few players, under the per-game and per-36 models.",
+    note=f"{season}, with 95% intervals. “Tuned” counts whole games; “per 36” knows the minutes. 1 is typical of his volume.",
+)
+
+# %% [markdown]
+# For {{ names[victim] }}, minutes account for {{ split.minutes_share[victim] | pct }} of the variance{% if len(split) >= 6 %},
+# more than for anyone else who plays a fair amount{% endif %}. One caution: coaches leave a hot player on and
+# take a cold one off, so some of what we credit to minutes began as play.
+
+# %% [markdown] needs=["counts/skill"]
+# ## Is consistency a skill?
+#
+# A ranking is only worth reading if it would come out much the same from other games. We can test that
+# with no model at all. Deal each player's games into two piles, odd and even. In each pile, measure his
+# standard deviation against what is usual for his mean. Then see whether the piles agree.
+
+# %%
+skill = results.stored("counts/skill")
+found = skill["correlations"]
+repeats = found[found["measure"] == "inconsistency"]
+points = found[found["stat"] == "pts"].set_index(["comparison", "measure"])
+ODD, SEASONS = "odd against even", "season against season"
+if (ODD, "mean") not in points.index:
+    raise NotEnoughData("Too few players have thirty games to deal into two piles.")
+within, of_means = points.loc[(ODD, "inconsistency")], points.loc[(ODD, "mean")]
+across = points.loc[(SEASONS, "inconsistency")] if (SEASONS, "mean") in points.index else None
+piles = skill["pairs"].query("comparison == @ODD").join(names, on="player_id")
+charts.figure(
+    charts.scatter(
+        piles,
+        "first",
+        "second",
+        label="player",
+        highlight=[name],
+        model="tuned",
+        x_title="Inconsistency in his odd games",
+        y_title="Inconsistency in his even games",
+    ),
+    title=f"Scoring consistency in one pile has a correlation of {prose.num(within.correlation, 2)} with the other",
+    alt="Each player's inconsistency in his odd games against that in his even games.",
+    note=f"{season}, the {within.players} players with at least 15 games in each pile. 1 is usual for his mean.",
+)
+
+# %% [markdown]
+# The correlation is {{ within.correlation | interval(within.low, within.high) }}, where that of scoring
+# averages is {{ of_means.correlation | num(2) }}. {% if within.low <= 0 %}So these games do not show
+# that scoring consistency is a trait at all.{% else %}So players really do differ{% if within.correlation < 0.5 %},
+# but most of what half a season seems to say about them is luck{% endif %}.{% endif %}
+#
+# Odd and even games share a season's circumstances: a player promoted in January looks streaky in both
+# piles. The sterner test is whether the trait survives the summer. {% if across is none %}That needs the
+# previous season, which this edition lacks.{% else %}Against the previous season the correlation is
+# {{ across.correlation | interval(across.low, across.high) }}, so {% if across.low > 0 %}some of it
+# stays with the player, or at least with his style and his job{% else %}we cannot say that it
+# does{% endif %}.{% endif %}
+
+# %% when="repeats['stat'].nunique() > 1"
+order = repeats[repeats["comparison"] == ODD].sort_values("correlation", ascending=False)
+by_stat = repeats.set_index("stat").loc[order["stat"]].rename(STATS).reset_index()
+repeating = [STATS[stat] for stat in order.loc[order["low"] > 0, "stat"]]
+unrankable = [
+    STATS[stat]
+    for stat in order["stat"]
+    if results.has(f"counts/{stat}-tuned") and not results.counts(stat).rankable
+]
+charts.figure(
+    charts.intervals(
+        by_stat,
+        "stat",
+        "correlation",
+        "low",
+        "high",
+        by="comparison",
+        x_title="Correlation of inconsistency",
+        reference=0,
+    ),
+    title=f"Consistency clearly repeats within the season in {len(repeating) or 'none'} of {len(order)} stats",
+    alt="For each stat, how well inconsistency repeats between two sets of games, with intervals.",
+    note=f"{season}, with 95% intervals. At zero, one set of games says nothing about the other.",
+)
+
+# %% [markdown] when="repeats['stat'].nunique() > 1"
+# {% if unrankable %}**In {{ unrankable | names }}, players cannot be ranked for consistency.** By the
+# tuned model's reckoning, over three-quarters of the true differences among regulars remain unknown, so
+# a sorted list would be mostly noise. The smaller a count, the more of its scatter is plain
+# chance, and the harder it is to see anything else.{% else %}In each of these stats the tuned model finds enough
+# of a difference between players to rank them, with wide intervals.{% endif %}
+
+# %% [markdown] tags=["summary"]
+# - Judge a repair on games that the model has not seen.{% if tested %} In {{ season }} ours
+#   {{ "gained" if after.gain >= 0 else "lost" }} {{ after.gain | abs | plus_minus(1.96 * after.gain_se) }}
+#   a game in log score.{% endif %}
+# - When there are many players, learn the prior from them.
+# - Mean and variance do not settle the tails. Look at the shape, at both ends.
+# - A forecast needs more doubt than a description, because players change.
+# - Put minutes in the model, and leave the counts as they are.
+# - Before ranking a trait, check that it repeats.
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown] tags=["exercise"]
+# **No bluffing (pencil).** A player reaches 20 points with probability 0.3. You announce a probability
+# $q$, and score $\log q$ if he does and $\log(1 - q)$ if he does not. Which $q$ is best on average? What
+# does it cost to say 0.4?
+
+# %% tags=["solution"]
+announced = np.array([0.3, 0.4])
+expected = 0.3 * np.log(announced) + 0.7 * np.log(1 - announced)
+
+# %% [markdown] tags=["solution"]
+# The expected score is $0.3 \log q + 0.7 \log(1 - q)$. Its derivative, $0.3 / q - 0.7 / (1 - q)$, is zero
+# at $q = 0.3$: honesty is best. Saying 0.4 costs {{ (expected[0] - expected[1]) | num(3) }} a game. A
+# plainly wrong forecast loses only a few hundredths, which is why gains of that size matter.
+
+# %% [markdown] tags=["exercise"]
+# **The trouble with rescaling (pencil).** A player scores at 18 points per 36 minutes, with $k = 2$. He
+# plays 4 minutes or 32, equally often. Find the standard deviation of his "points per 36" in each kind
+# of game. Then find the share of the variance in his actual points that is due to minutes.
+
+# %% tags=["solution"]
+minutes = np.array([4, 32])
+means = 18 * minutes / 36
+rescaled_sd = np.sqrt(2 * means) * 36 / minutes
+due_to_minutes = means.var() / (means.var() + 2 * means.mean())
+
+# %% [markdown] tags=["solution"]
+# His means are 2 and 16, and his variances 4 and 32. Rescaling multiplies the standard deviations by
+# $36 / m$, giving {{ rescaled_sd[0] | num(1) }} and {{ rescaled_sd[1] | num(1) }}: the cameos swamp
+# everything, though he plays no differently in them. In actual points the means vary by $7^2 = 49$ and
+# the play by 18 on average, so minutes account for {{ due_to_minutes | pct }}.
+
+# %% [markdown] tags=["exercise"]
+# **What drift does to the tail (code).** Using `double_poisson`, find the chance of 50 or more for a
+# player with mean 28 and width 1.7. Now let his mean be uncertain, normal with a standard deviation of
+# 3. How much do the standard deviation of a night and the chance of 50 change?
+
+# %% tags=["solution"]
+y = np.arange(150)
+possible_means = np.random.default_rng(0).normal(28, 3, 1000)
+known = double_poisson(y, 28, 1.7)
+drifting = np.mean([double_poisson(y, mean, 1.7) for mean in possible_means], axis=0)
+sd_known, sd_drifting = (np.sqrt(pmf @ y**2 - (pmf @ y) ** 2) for pmf in (known, drifting))
+
+# %% [markdown] tags=["solution"]
+# The standard deviation barely moves, from {{ sd_known | num(1) }} to {{ sd_drifting | num(1) }}, but the
+# chance of 50 goes from {{ known[50:].sum() | pct(1) }} to {{ drifting[50:].sum() | pct(1) }}. Tails feel
+# a little extra doubt long before the middle does.
+
+# %% [markdown] tags=["exercise"]
+# **A clue of your own (open).** Suggest something else that might improve the forecasts, such as the
+# opponent, rest or an injured team-mate. How would you test it? Before you start, estimate the most that
+# it could gain.
+
+# %% tags=["solution"]
+ceiling = -np.log(1 - 1 / 8**2) / 2
+
+# %% [markdown] tags=["solution"]
+# Build the clue only from what is known before each game, settle its details on some seasons, and score
+# it once on others, pairing the two models game by game. For the estimate, treat a night as normal: a
+# clue that removes a share $s$ of the variance gains $-\frac{1}{2} \log(1 - s)$. If opponents move a
+# mean by 1 point either way and a night's standard deviation is 8, that is {{ ceiling | num(3) }} a game.
