@@ -276,7 +276,7 @@ charts.stan_program("tuned.stan", start="parameters {")
 # %%
 if not tuned.pooled or record["games"].median() < 5:
     raise NotEnoughData(
-        "There are too few games here to learn much about change, so the forecasts stay close to the "
+        "There are too few players or games here to learn much about change, so the forecasts stay close to the "
         "players' estimated means."
     )
 CLUES = {
