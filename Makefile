@@ -5,7 +5,7 @@ UV := $(BIN)/uv
 PEERS := _build/peers
 SOURCE ?= $(or $(HOOPBOOK_SOURCE),../shared/data/mirror)
 SCORED_SEASONS := 2017-18 2018-19 2019-20 2020-21 2023-24 2024-25
-ship = rm -rf $(2) && cp -r $(1)/results $(2) && rm $(2)/.hoopbook-files.json
+ship = rm -rf $(2) && cp -r $(1) $(2) && rm $(2)/.hoopbook-files.json
 
 .PHONY: book test test-full lint bench serve install reference scoreboard lock browser
 
@@ -31,11 +31,11 @@ bench: $(ENV) browser $(PEERS)/.installed
 # These two refresh the results that the project ships.
 reference: $(ENV)
 	$(BIN)/hoopbook fit --source $(SOURCE) --out _build/reference
-	$(call ship,_build/reference,data/results)
+	$(call ship,_build/reference/results,data/results)
 
 scoreboard: $(ENV)
 	$(BIN)/hoopbook evaluate $(SCORED_SEASONS) --source $(SOURCE) --out _build/scoreboard
-	$(call ship,_build/scoreboard,data/scoreboard)
+	$(call ship,_build/scoreboard/tables,data/scoreboard)
 
 serve: book
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/reference/site

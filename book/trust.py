@@ -12,9 +12,8 @@ import hoopbook
 from hoopbook import charts, prose
 from hoopbook.counts.scoring import STAR_POINTS, pit_histogram, scoreboard, tail_counts
 from hoopbook.errors import NotEnoughData
-from hoopbook.evaluation import scoreboards
+from hoopbook.evaluation import shipped_scoreboards
 from hoopbook.nights import MODEL_NAMES
-from hoopbook.paths import SCOREBOARD_RESULTS
 from hoopbook.rapm.scoreboard import accuracy, on_court_calibration, simulated_calibration
 from hoopbook.season import STATS
 
@@ -537,10 +536,8 @@ charts.table(
 # ## The record over several seasons
 
 # %%
-if not SCOREBOARD_RESULTS.is_dir():
-    raise NotEnoughData("This copy of the book has no stored scoreboard.")
-stored = hoopbook.open_results(SCOREBOARD_RESULTS)
-record, record_seasons = scoreboards(stored), stored.manifest["seasons"]
+record = shipped_scoreboards()
+record_seasons = list(record["rapm_by_season"]["season"].unique())
 pooled_over = prose.plural(len(record_seasons), "NBA season")
 
 # %% [markdown]
@@ -548,7 +545,7 @@ pooled_over = prose.plural(len(record_seasons), "NBA season")
 # {{ record_seasons | names }}, which `hoopbook evaluate` recomputes. **This section is the same in every
 # edition**, and always describes those real NBA seasons.
 
-# %% when="'counts' in record"
+# %%
 all_counts = record["counts"].set_index(["stat", "split", "model"]).sort_index()
 points = all_counts.loc["pts", "halves"].loc[list(MODEL_NAMES)]
 alternate = all_counts.T.get(("pts", "odd-even", "tuned"))
@@ -560,7 +557,7 @@ others = (
 )
 behind = [STATS[stat] for stat in others.index[others["gain"] < 0]]
 
-# %% [markdown] when="'counts' in record"
+# %% [markdown]
 # Pooled, the tuned model is {{ standing(points.gain.tuned, points.gain_se.tuned) }} the classic one. These
 # games held {{ points.observed_40.tuned | num }} nights of 40 or more; it expected
 # {{ points.expected_40.tuned | num }}, the classic model {{ points.expected_40.classic | num }} and the
@@ -570,7 +567,7 @@ behind = [STATS[stat] for stat in others.index[others["gain"] < 0]]
 # log score in {{ (others.gain >= 0).sum() }} of {{ others | length | plural("other stat") }}{% if behind %}, and the
 # worse in {{ behind | names }}{% endif %}.{% endif %}
 
-# %% when="'rapm' in record"
+# %%
 pooled_skill = record["rapm"].set_index("model")
 accuracy_table(
     pooled_skill,
@@ -580,13 +577,13 @@ pooled_on_court = (
     record["on_court"].query("level == 0.95 and model == 'tuned'").set_index("group")["coverage"]
 )
 
-# %% [markdown] when="'rapm' in record"
+# %% [markdown]
 # Tuned RAPM is {{ standing(pooled_skill.gain.tuned, pooled_skill.gain_se.tuned) }} the minutes prior. Its 95%
 # intervals for later plus-minus held {{ pooled_on_court["all"] | pct }} of players:
 # {{ pooled_on_court.stars | pct }} of those it rated highest, and {{ pooled_on_court["low minutes"] | pct }}
 # of the least used.
 
-# %% when="'counts' in record or 'rapm' in record"
+# %%
 RIVALS = {
     "counts_by_season": ("Points: tuned over classic", "Gain in log score a game"),
     "rapm_by_season": ("RAPM: tuned over the minutes prior", "Gain in skill ratio"),
@@ -596,7 +593,6 @@ by_season = {
     .query("model == 'tuned'")
     .loc[lambda rows: rows.get("split", pd.Series("halves", rows.index)) == "halves"]
     for key in RIVALS
-    if key in record
 }
 gains = pd.concat(by_season)["gain"]
 charts.figure(
@@ -618,7 +614,7 @@ charts.figure(
     note="Second halves of NBA seasons. Bars are two standard errors.",
 )
 
-# %% when="'simulated' in record"
+# %%
 long_run = record["simulated"].query("level == 0.95")
 long_run_seasons = long_run["seasons"].groupby(long_run["model"]).max()
 long_run = long_run.pivot_table("coverage", ["target", "group"], "model").loc[list(TARGETS)]
@@ -638,7 +634,7 @@ charts.table(
     ),
 )
 
-# %% [markdown] when="'simulated' in record"
+# %% [markdown]
 # Over the long run, then, the tuned intervals hold {{ long_run.Tuned.Ratings | pct }} of ratings,
 # {{ long_run.Tuned.Differences | pct }} of differences between players and
 # {{ long_run.Tuned["Line-ups"] | pct }} of line-ups. Their weakest row is

@@ -5,6 +5,7 @@ import pandas as pd
 from hoopbook.counts import scoring
 from hoopbook.edition import Edition
 from hoopbook.jobs import Bundle
+from hoopbook.paths import SCOREBOARD
 from hoopbook.rapm import scoreboard
 
 
@@ -29,6 +30,13 @@ def scoreboards(results: Edition) -> dict[str, pd.DataFrame]:
     if simulations := _by_season(results, "rapm/coverage"):
         tables["simulated"] = scoreboard.simulated_calibration(_pooled(simulations))
     return tables
+
+
+def shipped_scoreboards() -> dict[str, pd.DataFrame]:
+    """The same tables for the NBA seasons that the project itself has scored."""
+    tables = {path.stem: pd.read_csv(path) for path in SCOREBOARD.glob("*.csv")}
+    # Labels such as "+ teams" were written with an apostrophe, for spreadsheets.
+    return {name: table.replace("^'", "", regex=True) for name, table in tables.items()}
 
 
 def _by_season(results: Edition, start: str) -> dict[str, list[Bundle]]:

@@ -9,7 +9,7 @@ PACKAGE = Path(__file__).parent
 # A wheel carries book/, stan/ and data/ inside the package; a checkout keeps them at its top.
 ASSETS = PACKAGE / "_assets" if (PACKAGE / "_assets").is_dir() else PACKAGE.parents[1]
 REFERENCE_RESULTS = ASSETS / "data" / "results"
-SCOREBOARD_RESULTS = ASSETS / "data" / "scoreboard"
+SCOREBOARD = ASSETS / "data" / "scoreboard"
 
 
 def cache_folder() -> Path:
