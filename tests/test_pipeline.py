@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pandas as pd
 import pytest
@@ -113,3 +114,23 @@ def test_what_becomes_of_fits_that_cannot_be_had(tmp_path, monkeypatch):
     with pytest.raises(NotConverged, match="Points failed"):
         hoopbook.fit(league(), tmp_path, only="counts")
     assert contents(tmp_path) == before
+
+
+@pytest.mark.full
+def test_a_build_killed_among_its_pages_leaves_the_last_site(tmp_path):
+    def site():
+        return {path: path.read_bytes() for path in (tmp_path / "site").rglob("*.*")}
+
+    assert main(["build", "--out", str(tmp_path)]) == 0
+    before, executed = site(), tmp_path / ".hoopbook/book/executed"
+    old_pages = set(executed.glob("*.json"))
+    options = ["build", "--out", str(tmp_path), "--player", "Jokic"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "hoopbook", *options], start_new_session=True
+    ) as run:
+        while run.poll() is None and not set(executed.glob("*.json")) - old_pages:
+            time.sleep(0.1)
+        os.killpg(run.pid, signal.SIGKILL)
+    assert site() == before
+    assert main(options) == 0
+    assert "Is Nikola Jokić" in (tmp_path / "site/leader.html").read_text()

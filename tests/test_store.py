@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import hoopbook
 from hoopbook.store import FORMAT, MANIFEST, StoredBundle, write_bundle, write_json
+from hoopbook.tables import write_tables
 
 
 def test_a_bundle_comes_back_as_it_was_written(tmp_path):
@@ -34,3 +37,17 @@ def test_other_folders_and_later_formats_are_refused(tmp_path):
     write_json(tmp_path / MANIFEST, {"format": FORMAT + 1})
     with pytest.raises(hoopbook.HoopbookError, match="Upgrade hoopbook"):
         hoopbook.open_results(tmp_path)
+
+
+def test_a_format_1_folder_opens_whole(tmp_path):
+    """A small simulated league, stored when the format was released. It is never refreshed."""
+    results = hoopbook.open_results(Path(__file__).with_name("format-1"))
+    for name in filter(results.has, results.manifest["fits"]):
+        assert dict(results.stored(name)), name
+    five = list(results.ratings().index[:5])
+    assert results.lineup(five).at["tuned", "sd"] ** 2 == pytest.approx(
+        results.covariance(five).to_numpy().sum()
+    )
+    assert {"net", "pts mean", "blk inconsistency"} < set(results.player(five[0]).index)
+    write_tables(results, tmp_path)
+    assert len(list(tmp_path.iterdir())) == 3
