@@ -16,7 +16,7 @@ test: lint browser
 	$(BIN)/pytest -m "not full" -n 2 --dist loadfile
 
 test-full: $(ENV) browser
-	$(BIN)/pytest -m full
+	$(BIN)/pytest -m full -n 2 --dist loadfile
 
 lint: $(ENV)
 	$(BIN)/ruff check .

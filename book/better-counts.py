@@ -510,8 +510,8 @@ charts.figure(
 
 # %% [markdown] tags=["summary"]
 # - Judge a repair on games that the model has not seen.{% if tested %} In {{ season }} ours
-#   {{ "gained" if after.gain >= 0 else "lost" }} {{ after.gain | abs | plus_minus(1.96 * after.gain_se) }}
-#   a game in log score.{% endif %}
+#   {{ "gained" if after.gain >= 0 else "lost" }} {{ after.gain | abs | plus_minus(after.gain_se) }}
+#   a game in log score (one standard error).{% endif %}
 # - When there are many players, learn the prior from them.
 # - Mean and variance do not settle the tails. Look at the shape, at both ends.
 # - A forecast needs more doubt than a description, because players change.
