@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 ENV := .venv/.installed
 UV := $(BIN)/uv
+# Two workers, so one BLAS thread each.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 PEERS := _build/peers
 SOURCE ?= $(or $(HOOPBOOK_SOURCE),../shared/data/mirror)
 SCORED_SEASONS := 2017-18 2018-19 2019-20 2020-21 2023-24 2024-25
@@ -13,10 +15,10 @@ book: $(ENV)
 	$(BIN)/hoopbook build --out _build/reference
 
 test: lint browser
-	$(BIN)/pytest -m "not full" -n 2 --dist loadfile
+	$(PYTEST) -m "not full"
 
 test-full: $(ENV) browser
-	$(BIN)/pytest -m full -n 2 --dist loadfile
+	$(PYTEST) -m full
 
 lint: $(ENV)
 	$(BIN)/ruff check .
