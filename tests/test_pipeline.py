@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -133,4 +134,4 @@ def test_a_build_killed_among_its_pages_leaves_the_last_site(tmp_path):
         os.killpg(run.pid, signal.SIGKILL)
     assert site() == before
     assert main(options) == 0
-    assert "Is Nikola Jokić" in (tmp_path / "site/leader.html").read_text()
+    assert re.search("<title>[^<]*Nikola Jokić", (tmp_path / "site/leader.html").read_text())

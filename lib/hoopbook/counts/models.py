@@ -34,7 +34,9 @@ def fit_model(
     """The bundle that `CountPosterior` reads. Only "tuned" uses the `previous` season's games."""
     tally = _tally(games, stat, model, previous)
     pose, finish = MODELS[model]
-    return finish(tally, sample(pose(tally), seed, parallel_chains)).bundle(model)
+    # The book cannot do without points, but no other stat is worth holding up a build for.
+    draws = sample(pose(tally), seed, parallel_chains, last_resort=stat == "pts")
+    return finish(tally, draws).bundle(model)
 
 
 def score_model(

@@ -75,16 +75,23 @@ class Sample:
     diagnostics: dict[str, Any]
 
 
-def sample(problem: Problem, seed: int, parallel_chains: int = 1, brief: bool = False) -> Sample:
+def sample(
+    problem: Problem,
+    seed: int,
+    parallel_chains: int = 1,
+    brief: bool = False,
+    last_resort: bool = True,
+) -> Sample:
     """Draw from the posterior, or raise NotConverged. `parallel_chains` changes no number.
 
     With `brief`, a short run will do if it has no divergence and its chains agree on the players.
+    Without `last_resort`, the final effort, which can take ten minutes, is not tried.
     """
     model = cmdstanpy.CmdStanModel(exe_file=compiled(STAN_FOLDER / f"{problem.program}.stan"))
     sizes = {name: np.size(g.value) for name, g in (problem.hyper | problem.players).items()}
     hypers = sum(sizes[name] for name in problem.hyper)
     began = time.perf_counter()
-    efforts = (BRIEF, *EFFORTS) if brief else EFFORTS
+    efforts = (BRIEF,) * brief + (EFFORTS if last_resort else EFFORTS[:-1])
     for attempt, effort in enumerate(efforts, start=1):
         draws, divergences = _run(model, problem, effort, seed, parallel_chains)
         rhat, ess = rhat_and_ess(draws)
