@@ -99,7 +99,7 @@ def test_a_brief_run_scores_as_a_full_one_does(real_season, monkeypatch, model):
     jobs = {job.name: job for job in plan.evaluation_jobs(real_season("2020-21"), seed=1)}
     chosen = jobs[f"counts/halves-reb-{model}"]
     brief = chosen.function(**chosen.arguments)
-    monkeypatch.setattr(models, "sample", lambda problem, seed, brief: sample(problem, seed))
+    monkeypatch.setattr(models, "sample", lambda problem, seed, **_: sample(problem, seed))
     full = chosen.function(**chosen.arguments)
     assert brief["diagnostics"]["draws"] < full["diagnostics"]["draws"]
     first, second = (scoreboard([bundle], model).at[0, "log_score"] for bundle in (brief, full))

@@ -62,7 +62,7 @@ def score_model(
             f"A held-out test needs {FEWEST_SCORED_GAMES} later games by players already seen."
         )
     pose, finish = MODELS[model]
-    draws = sample(pose(tally), seed, brief=stat != "pts")
+    draws = sample(pose(tally), seed, brief=stat != "pts", last_resort=False)
     forecasts = {model: finish(tally, draws).pmf}
     if (stat, model) == ("pts", "tuned"):
         forecasts = tuned.earlier_steps(tally, draws) | forecasts
