@@ -6,7 +6,7 @@ team = None
 # %%
 import numpy as np
 import pandas as pd
-from scipy.special import gammaln, softmax, xlogy
+from scipy.special import gammaln, ndtri, softmax, xlogy
 
 import hoopbook
 from hoopbook import charts, prose
@@ -35,7 +35,7 @@ regulars = record[(record["games"] >= max(5, record["games"].median())) & (recor
 
 STEPS = {
     "classic": "The post’s model",
-    "pooled": "1. Pool dispersion",
+    "pooled": "1. Learn the scatter",
     "shape": "2. Fix the shape",
     "drift": "3. Allow for drift",
     "recent": "+ recent form",
@@ -47,14 +47,26 @@ if tested:
     held_out = [results.stored(test) for test in tests if results.has(test)]
     board = scoreboard(held_out).set_index("model")
     before, after = board.loc["classic"], board.loc["tuned"]
-    more_probability = np.expm1(after.gain)
+    climb = pd.DataFrame(
+        {
+            column: np.expm1(board["gain"] + side * 1.96 * board["gain_se"])
+            for column, side in {"more": 0, "low": -1, "high": 1}.items()
+        }
+    )
+    overall = climb.loc["tuned"]
+    more_probability = f"{prose.pct(abs(overall.more))} {'less' if overall.more < 0 else 'more'}"
     wins, loses = after.gain > 2 * after.gain_se, after.gain < -2 * after.gain_se
+
+
+def two_digits(value, low, high):
+    return f"{prose.num(value, 2)} ({prose.num(low, 2)} to {prose.num(high, 2)})"
+
 
 # %% [markdown] tags=["answer"] when="tested"
 # {% if wins %}Yes.{% elif loses %}Not on these games.{% else %}These games cannot say for sure.{% endif %}
 # We made three repairs to the post's model, fitted both versions to the first half of {{ season }}, and
-# scored them on the second. {% if wins %}The repaired model gave what really happened about
-# **{{ more_probability | pct }} more probability**, game for game.{% elif loses %}The post's model
+# scored them on the second. {% if wins %}Our {term}`tuned` version gave the real scores about
+# **{{ more_probability }} probability**, game for game.{% elif loses %}The post's model
 # scored better.{% else %}The gap between them is within the noise.{% endif %}
 # {% if after.observed_40 %}That half had {{ after.observed_40 | plural("forty-point night") }}: the post's model
 # expected {{ before.expected_40 | num }} and ours {{ after.expected_40 | num }}.{% endif %}
@@ -66,22 +78,21 @@ if tested:
 # fared in other seasons.
 
 # %% when="tested"
-climb = board.drop("classic").rename(STEPS).rename_axis("step").reset_index()
-climb["low"], climb["high"] = (climb["gain"] + side * 1.96 * climb["gain_se"] for side in (-1, 1))
 charts.figure(
     charts.intervals(
-        climb,
+        climb.drop("classic").rename(STEPS).rename_axis("step").reset_index(),
         "step",
-        "gain",
+        "more",
         "low",
         "high",
-        x_title="Gain in log score a game",
+        x_title="Extra probability on the real score",
+        x_format="+.0%",
         model="tuned",
         reference=0,
     ),
-    title=f"Together the repairs {'gain' if after.gain >= 0 else 'lose'} {abs(after.gain):.3f} a game on games that they never saw",
+    title=f"Step by step, the repairs put {more_probability} probability on unseen games",
     alt="The held-out gain over the classic model after each step, with intervals.",
-    note=f"{season}, {after.games:,.0f} later appearances, with 95% intervals. Each row builds on the one above; zero is the post’s model.",
+    note=f"{season}, {after.games:,.0f} later appearances, with 95% intervals. Zero is the post’s model. Each row builds on the one above, and the last is the tuned model.",
 )
 
 # %% [markdown] tags=["objectives"]
@@ -95,8 +106,8 @@ charts.figure(
 #
 # [Earlier](scoring-nights.md) we met two models of a night. The Poisson leaves too little room for big
 # scores, and the post's negative binomial, which we call {term}`classic`, can leave far too much. It is
-# easy to invent a third. The hard part is knowing whether it is better, since a more flexible model
-# always fits its own games more snugly.
+# easy to invent a third, and hard to know whether it is better, since a more flexible model fits its own
+# games more snugly even when it forecasts worse.
 #
 # So we stop the season at its middle game, fit to what came before, and ask each model what chance it
 # gave to every later score. The average logarithm of those chances is the log score
@@ -142,32 +153,35 @@ charts.figure(
 )
 
 # %% [markdown]
-# The real ratio is {{ lowest.observed | num(1) }} among the lowest scorers and
-# {{ highest.observed | num(1) }} among the highest. A fixed $\phi$ makes it $1 + \mu / \phi$, which
-# climbs with the mean, so a prior that holds $\phi$ down does most harm to the stars.
+# The observed ratio is {{ lowest.observed | num(1) }} among the lowest scorers and
+# {{ highest.observed | num(1) }} among the highest; classic says {{ lowest.classic | num(1) }} and
+# {{ highest.classic | num(1) }}. Its ratio is $1 + \mu / \phi$, so a high scorer needs a large $\phi$ to
+# look steady, and a large $\phi$ is just what its prior resists.
 #
 # The repair is to do for {term}`dispersion` what the post did for the mean: {term}`pool <pooling>` it.
 # Give player $p$ a *width* $w_p$, such that his variance is about $w_p^2 \mu_p$, and let
 #
 # $$
-# \log w_p = f(\text{his volume}) + \tau z_p, \qquad z_p \sim \mathcal{N}(0, 1).
+# \begin{aligned}
+# \log w_p &= f(\text{his average}) + \tau z_p \\
+# z_p &\sim \mathcal{N}(0, 1).
+# \end{aligned}
 # $$
 #
 # The curve $f$ is what is typical for his scoring, and $\tau$ is how far players stray from it. Both are
-# learned. Here $\tau$ is {{ tuned.hyper["mean"].tau | interval(tuned.hyper.low.tau, tuned.hyper.high.tau) }},
+# learned. Here $\tau$ is {{ two_digits(*tuned.hyper.loc["tau", ["mean", "low", "high"]]) }},
 # so about two players in three have a width within {{ tuned.hyper["mean"].tau | pct }} of typical.
 #
-# This also gives a fair measure of {term}`inconsistency`: his standard deviation over that of a typical
-# player with the same mean. A star is no longer called streaky for being a star, and a newcomer starts
-# at 1 with a wide interval. The means are pooled more carefully too, on a log scale and among players
-# with similar minutes, so that a two-minute cameo is not pulled towards a starter's average.
+# This is where the last chapter's {term}`inconsistency` comes from: a player's standard deviation over
+# that of a typical player with the same mean. The means are pooled more carefully too, on a log scale and
+# among players with similar minutes, so that a two-minute cameo is not pulled towards a starter's average.
 
 # %% [markdown]
 # ## Second repair: the shape of a night
 #
 # Two distributions can share a mean and a variance and still disagree about big nights. The negative
-# binomial imagines a scoring rate that now and then doubles. A star's cannot: he already plays most of
-# the game and takes many of the shots.
+# binomial lets a scoring rate rise further than it falls. But a star's has little room to rise: he already
+# plays most of the game and takes many of the shots.
 #
 # The *double Poisson* {cite:p}`efron1986` widens a Poisson in another way. It raises the probabilities
 # to the power $1 / w^2$, as quasi-Poisson does, but then turns the result into a true distribution, by
@@ -176,10 +190,13 @@ charts.figure(
 
 # %% tags=["show"]
 def double_poisson(y, mean, width):
-    # The Poisson's log chance of y at its best, and at this mean.
-    best = xlogy(y, y) - y - gammaln(y + 1)
-    actual = xlogy(y, mean) - mean - gammaln(y + 1)
-    return softmax(best + (actual - best) / width**2)
+    # Poisson log chances of y, at
+    # its best mean and at this one.
+    base = -gammaln(y + 1)
+    best = base + xlogy(y, y) - y
+    here = base + xlogy(y, mean) - mean
+    gap = (here - best) / width**2
+    return softmax(best + gap)
 
 
 # %%
@@ -211,13 +228,14 @@ charts.figure(
         log_y=True,
         y_format="~%",
     ),
-    title=f"With the same mean and variance, the negative binomial makes a night of {huge} about {fatter:.1f} times as likely",
+    title=f"With the same mean and variance, the negative binomial makes a night of {huge}+ about {fatter:.1f} times as likely",
     alt="Two tail curves on a logarithmic scale, which agree near the average and part for big nights.",
     note=f"Both have mean {centre:.1f} and standard deviation {np.sqrt(variance):.1f}, close to {prose.possessive(name)} in {season}.",
 )
 
 # %% [markdown]
-# The other end of the scale has a surprise of its own, and it comes from the rules of the game.
+# The two part only on big nights, which are the ones that we ask about. At the other end of the scale, the
+# shape comes from the rules of the game.
 
 # %%
 lump_at_one = np.exp(tuned.hyper.at["lump[1]", "mean"])
@@ -247,19 +265,18 @@ charts.figure(
 # To finish on exactly one point, a player must make one free throw and nothing else. No smooth curve
 # knows that, so the {term}`tuned` model learns a few *lumps*, shared by the whole league, that multiply
 # the chances of small scores. Here the lump at one point is a factor of
-# {{ lump_at_one | num(2) }}. This is the whole model, in Stan:
+# {{ lump_at_one | num(2) }}. Here is the model block of `stan/tuned.stan`.
 
 # %%
-charts.stan_program("tuned.stan", start="parameters {")
+charts.stan_program("tuned.stan", start="model {")
 
 # %% [markdown]
-# `role` holds terms in his minutes, `volume * trend` is the curve $f$, and `precision` is $1 / w^2$. The
-# `offset` and `multiplier` only help the sampler, and the `?` branches serve very small files.
+# `level` is close to the log of his mean, `role` holds terms in his minutes, `volume * trend` is the curve
+# $f$, and `precision` is $1 / w^2$. The `?` branches serve very small files. The {term}`likelihood` needs
+# only two sums for each player and a count for each lump, so it is quick.
 #
-# The program never sees a single game: the {term}`likelihood` needs only two
-# sums for each player, which is why a league takes seconds. The same program serves rebounds, steals
-# and the rest, and since a width may fall below 1, it can also describe a count that is steadier than a
-# Poisson, which no negative binomial can.
+# The same program serves rebounds, steals and the rest. Since a width may fall below 1, it can even
+# describe a count that is steadier than a Poisson, which no negative binomial can.
 
 # %% [markdown]
 # ## Third repair: players change
@@ -270,8 +287,8 @@ charts.stan_program("tuned.stan", start="parameters {")
 #
 # The season can teach us how much too sure. We stop it at four earlier points, and each time regress
 # what players went on to average on a few clues that were known by then. What neither the clues nor
-# chance explain is *drift*. The forecast moves each player's mean by his clues, and blurs it by the
-# drift, with a little added because it must look further ahead than these lessons could.
+# chance explain is *drift*. The forecast moves each player's mean by his clues and blurs it by the
+# drift, which we enlarge a little because a forecast looks further ahead than these trials could.
 
 # %%
 if not tuned.pooled or record["games"].median() < 5:
@@ -289,7 +306,7 @@ CLUES = {
 weights = pd.Series(tuned.form["weights"])[list(CLUES)]
 charts.table(
     weights[weights != 0].rename(CLUES).rename_axis("Clue").to_frame("Weight"),
-    {"Weight": 2},
+    {"Weight": 1},
     title=f"What {season} says each clue is worth",
 )
 drift_sd = np.sqrt(tuned.form["drift"])
@@ -298,13 +315,16 @@ mover = moves.abs().idxmax()
 moved = tuned.summary.loc[mover]
 
 # %% [markdown]
-# Each clue is a gap in points, already discounted for how many games stand behind it, so a weight of 1
-# takes it at face value and 0 ignores it. The clues overlap, so trust the forecast more than
+# Each clue is a gap in points, discounted when few games stand behind it, and the forecast adds the gap
+# times its weight. The clues overlap, so trust the forecast more than
 # any one weight.{% if weights.last_season == 0 %} No previous season was available, so
 # that clue is absent.{% endif %} The biggest move among regulars is {{ names[mover] | possessive }},
 # from a mean of {{ moved["mean"] | num(1) }} for the season to a forecast of {{ moved.forecast | num(1) }}.
-# Drift adds a standard deviation of {{ drift_sd | num(1) }} points to everyone's mean, so it matters most
-# for low scorers: compare the {{ spread | num(1) }} by which {{ name }} varies from night to night.
+#
+# {% if drift_sd < 0.05 %}These games show no drift beyond chance, so the forecast adds none.
+# {% else %}Drift blurs everyone's mean by a standard deviation of {{ drift_sd | num(1) }} points. That
+# counts for most with low scorers, since a night of {{ name | possessive }} already varies by
+# {{ spread | num(1) }}.{% endif %}
 #
 # Only the forecast uses any of this. A player's mean and his inconsistency describe the season that he
 # had, with every game counted equally.
@@ -319,7 +339,7 @@ moved = tuned.summary.loc[mover]
 # %%
 steps = pd.DataFrame(
     {
-        "Gain": board["gain"],
+        "Log score gain": board["gain"],
         "80% range holds": board["coverage"],
         "For 20-point scorers": board["coverage_stars"],
         "40+ nights expected": board["expected_40"],
@@ -328,7 +348,7 @@ steps = pd.DataFrame(
 charts.table(
     steps.rename(STEPS).rename_axis("Model"),
     {
-        "Gain": lambda gain: prose.signed(gain, 3),
+        "Log score gain": lambda gain: prose.signed(gain, 3),
         "80% range holds": prose.pct,
         "For 20-point scorers": prose.pct,
         "40+ nights expected": 0,
@@ -340,12 +360,13 @@ rises = board["gain"].diff().dropna()
 best_step, shape = rises.idxmax(), board.loc["shape"]
 
 # %% [markdown]
-# {% if rises.max() > 0 %}The largest single gain, {{ rises.max() | num(3) }}, comes at
-# “{{ STEPS[best_step] }}”. {% endif %}Before allowing for change, the 80% ranges held
-# {{ shape.coverage | pct }} of later games, and afterwards {{ after.coverage | pct }}.
-# {% if (before.coverage - 0.8) | abs < 0.035 and before.coverage_stars > 0.87 %}Notice that classic
-# looks respectable overall, at {{ before.coverage | pct }}, while holding {{ before.coverage_stars | pct }}
-# for the top scorers. An average can hide a fault, so always check the group that you care about.
+# {% if rises.max() > 0 %}The biggest step is “{{ STEPS[best_step] }}”. {% endif %}{% if after.coverage - shape.coverage > 0.015 %}Allowing
+# for change takes the 80% ranges from holding {{ shape.coverage | pct }} of later games to
+# {{ after.coverage | pct }}{% else %}The tuned model's 80% ranges hold {{ after.coverage | pct }} of later
+# games{% endif %}{% if after.coverage < 0.785 %}, so they are still too narrow{% endif %}.
+# {% if (before.coverage - 0.8) | abs < 0.035 and before.coverage_stars > 0.87 %}The post's model
+# looks respectable overall, at {{ before.coverage | pct }}, but holds {{ before.coverage_stars | pct }}
+# for the top scorers. An average can hide a fault, so check the group that you care about.
 # {% endif %}
 #
 # One half-season is a small test of rare nights, and we chose these repairs by trying them on 2017-18
@@ -416,17 +437,17 @@ charts.figure(
         "low",
         "high",
         by="model",
-        x_title="S.d. over a typical player’s",
+        x_title="Scatter ÷ typical for his average",
         reference=1,
     ),
     title=f"{prose.possessive(names[victim])} inconsistency is {by_game:.2f} by the game and {by_minute:.2f} once minutes are allowed for",
     alt="Inconsistency with intervals for a few players, under the per-game and per-36 models.",
-    note=f"{season}, with 95% intervals. “Tuned” counts whole games; “per 36” knows the minutes. 1 is typical of his volume.",
+    note=f"{season}, with 95% intervals. “Tuned” counts whole games; “per 36” knows the minutes.",
 )
 
 # %% [markdown]
 # For {{ names[victim] }}, minutes account for {{ split.minutes_share[victim] | pct }} of the variance{% if len(split) >= 6 %},
-# more than for anyone else who plays a fair amount{% endif %}. One caution: coaches leave a hot player on and
+# the most of anyone outside the least-used third{% endif %}. One caution: coaches leave a hot player on and
 # take a cold one off, so some of what we credit to minutes began as play.
 
 # %% [markdown] needs=["counts/skill"]
@@ -464,27 +485,25 @@ charts.figure(
 )
 
 # %% [markdown]
-# The correlation is {{ within.correlation | interval(within.low, within.high) }}, where that of scoring
-# averages is {{ of_means.correlation | num(2) }}. {% if within.low <= 0 %}So these games do not show
-# that scoring consistency is a trait at all.{% else %}So players really do differ{% if within.correlation < 0.5 %},
+# The correlation is {{ two_digits(within.correlation, within.low, within.high) }}, against
+# {{ of_means.correlation | num(2) }} for scoring averages. {% if within.low <= 0 %}So the two piles
+# cannot tell scoring consistency from luck.{% else %}So players really do differ{% if within.correlation < 0.5 %},
 # but most of what half a season seems to say about them is luck{% endif %}.{% endif %}
 #
 # Odd and even games share a season's circumstances: a player promoted in January looks streaky in both
-# piles. The sterner test is whether the trait survives the summer. {% if across is none %}That needs the
+# piles. A second test is whether the trait survives the summer. {% if across is none %}That needs the
 # previous season, which this edition lacks.{% else %}Against the previous season the correlation is
-# {{ across.correlation | interval(across.low, across.high) }}, so {% if across.low > 0 %}some of it
-# stays with the player, or at least with his style and his job{% else %}we cannot say that it
+# {{ two_digits(across.correlation, across.low, across.high) }}, so {% if across.low > 0 %}{{ "with more games to go on, " if within.low <= 0 else "" }}some of it
+# seems to stay with the player, or at least with his style and his job{% else %}we cannot say that it
 # does{% endif %}.{% endif %}
 
 # %% when="repeats['stat'].nunique() > 1"
 order = repeats[repeats["comparison"] == ODD].sort_values("correlation", ascending=False)
-by_stat = repeats.set_index("stat").loc[order["stat"]].rename(STATS).reset_index()
-repeating = [STATS[stat] for stat in order.loc[order["low"] > 0, "stat"]]
-unrankable = [
-    STATS[stat]
-    for stat in order["stat"]
-    if results.has(f"counts/{stat}-tuned") and not results.counts(stat).rankable
-]
+by_stat = repeats.set_index("stat").loc[order["stat"]].reset_index()
+by_stat["stat"] = by_stat["stat"].map(STATS).str.capitalize()
+by_stat["comparison"] = by_stat["comparison"].map({ODD: "Odd, even", SEASONS: "Two seasons"})
+repeating = order[order["low"] > 0]
+doubtful = [STATS[stat] for stat in order.loc[order["low"] <= 0, "stat"]]
 charts.figure(
     charts.intervals(
         by_stat,
@@ -498,20 +517,19 @@ charts.figure(
     ),
     title=f"Consistency clearly repeats within the season in {len(repeating) or 'none'} of {len(order)} stats",
     alt="For each stat, how well inconsistency repeats between two sets of games, with intervals.",
-    note=f"{season}, with 95% intervals. At zero, one set of games says nothing about the other.",
+    note=f"{season}, odd games against even{'' if across is None else ', and this season against last'}, with 95% intervals. At zero, one set of games says nothing about the other.",
 )
 
 # %% [markdown] when="repeats['stat'].nunique() > 1"
-# {% if unrankable %}**In {{ unrankable | names }}, players cannot be ranked for consistency.** By the
-# tuned model's reckoning, over three-quarters of the true differences among regulars remain unknown, so
-# a sorted list would be mostly noise. The smaller a count, the more of its scatter is plain
-# chance, and the harder it is to see anything else.{% else %}In each of these stats the tuned model finds enough
-# of a difference between players to rank them, with wide intervals.{% endif %}
+# {% if doubtful and len(repeating) %}The piles show no clear agreement in {{ doubtful | names }}.
+# {% endif %}The smaller a count, the more of its scatter is plain chance, and the harder it is to see
+# anything else. The last chapter asks the tuned model
+# [which stats can be ranked](consistency-rankings.md#free-throws-turnovers-and-the-rest).
 
 # %% [markdown] tags=["summary"]
-# - Judge a repair on games that the model has not seen.{% if tested %} In {{ season }} ours
-#   {{ "gained" if after.gain >= 0 else "lost" }} {{ after.gain | abs | plus_minus(after.gain_se) }}
-#   a game in log score (one standard error).{% endif %}
+# - Judge a repair on games that the model has not seen.{% if tested %} In {{ season }} ours put
+#   {{ more_probability }} probability on them than the post's (95% interval
+#   {{ (100 * overall.low) | signed(0) }}% to {{ (100 * overall.high) | signed(0) }}%).{% endif %}
 # - When there are many players, learn the prior from them.
 # - Mean and variance do not settle the tails. Look at the shape, at both ends.
 # - A forecast needs more doubt than a description, because players change.
@@ -527,8 +545,9 @@ charts.figure(
 # does it cost to say 0.4?
 
 # %% tags=["solution"]
-announced = np.array([0.3, 0.4])
-expected = 0.3 * np.log(announced) + 0.7 * np.log(1 - announced)
+q = np.array([0.3, 0.4])
+expected = 0.3 * np.log(q)
+expected += 0.7 * np.log(1 - q)
 
 # %% [markdown] tags=["solution"]
 # The expected score is $0.3 \log q + 0.7 \log(1 - q)$. Its derivative, $0.3 / q - 0.7 / (1 - q)$, is zero
@@ -543,14 +562,16 @@ expected = 0.3 * np.log(announced) + 0.7 * np.log(1 - announced)
 # %% tags=["solution"]
 minutes = np.array([4, 32])
 means = 18 * minutes / 36
-rescaled_sd = np.sqrt(2 * means) * 36 / minutes
-due_to_minutes = means.var() / (means.var() + 2 * means.mean())
+sds = np.sqrt(2 * means)
+rescaled_sd = sds * 36 / minutes
+total = means.var() + 2 * means.mean()
+due_to_minutes = means.var() / total
 
 # %% [markdown] tags=["solution"]
 # His means are 2 and 16, and his variances 4 and 32. Rescaling multiplies the standard deviations by
 # $36 / m$, giving {{ rescaled_sd[0] | num(1) }} and {{ rescaled_sd[1] | num(1) }}: the cameos swamp
-# everything, though he plays no differently in them. In actual points the means vary by $7^2 = 49$ and
-# the play by 18 on average, so minutes account for {{ due_to_minutes | pct }}.
+# everything, though he plays no differently in them. In actual points, the variance of his means is
+# $7^2 = 49$ and that of his play averages 18, so minutes account for {{ due_to_minutes | pct }}.
 
 # %% [markdown] tags=["exercise"]
 # **What drift does to the tail (code).** Using `double_poisson`, find the chance of 50 or more for a
@@ -559,14 +580,24 @@ due_to_minutes = means.var() / (means.var() + 2 * means.mean())
 
 # %% tags=["solution"]
 y = np.arange(150)
-possible_means = np.random.default_rng(0).normal(28, 3, 1000)
 known = double_poisson(y, 28, 1.7)
-drifting = np.mean([double_poisson(y, mean, 1.7) for mean in possible_means], axis=0)
-sd_known, sd_drifting = (np.sqrt(pmf @ y**2 - (pmf @ y) ** 2) for pmf in (known, drifting))
+# 199 evenly spread quantiles.
+z = ndtri(np.arange(1, 200) / 200)
+drifting = np.zeros(len(y))
+for mean in 28 + 3 * z:
+    pmf = double_poisson(y, mean, 1.7)
+    drifting += pmf / len(z)
+
+
+def sd(pmf):
+    gaps = y - pmf @ y
+    return np.sqrt(pmf @ gaps**2)
+
 
 # %% [markdown] tags=["solution"]
-# The standard deviation barely moves, from {{ sd_known | num(1) }} to {{ sd_drifting | num(1) }}, but the
-# chance of 50 goes from {{ known[50:].sum() | pct(1) }} to {{ drifting[50:].sum() | pct(1) }}. Tails feel
+# The standard deviation goes from {{ sd(known) | num(1) }} to {{ sd(drifting) | num(1) }}, a rise of
+# {{ (sd(drifting) / sd(known) - 1) | pct }}. The chance of 50 goes from {{ known[50:].sum() | pct(1) }} to
+# {{ drifting[50:].sum() | pct(1) }}, a rise of {{ (drifting[50:].sum() / known[50:].sum() - 1) | pct }}. Tails feel
 # a little extra doubt long before the middle does.
 
 # %% [markdown] tags=["exercise"]

@@ -13,7 +13,7 @@ from hoopbook import charts, prose
 from hoopbook.counts.observed import Observed
 from hoopbook.counts.posterior import RANKABLE_RELIABILITY
 from hoopbook.errors import NotEnoughData
-from hoopbook.nights import MODEL_NAMES, SURE, negative_binomial, pair_chances, post_claims
+from hoopbook.nights import MODEL_NAMES, SURE, log_likelihood, pair_chances, post_claims
 from hoopbook.season import STATS
 from hoopbook.subjects import Subjects
 
@@ -28,6 +28,8 @@ names = results.roster("counts")["player"]
 observed = Observed(results.stored("counts/observed"))
 classic, tuned = results.counts("pts", "classic"), results.counts("pts", "tuned")
 league = {model: results.consistency("pts", model) for model in ("tuned", "classic")}
+
+averages = observed.summary("pts")["mean"]
 
 ids = Subjects(results, player, team).ranked
 featured = {model: table[table.index.isin(ids)] for model, table in league.items()}
@@ -47,12 +49,11 @@ def against_typical(ratio):
 
 
 # %% [markdown] tags=["answer"]
-# {% if rankable %}{% if chance_steadiest < 0.4 %}**Too close to call.** {% endif %}Of the {{ ids | length }}
-# scorers below, **{{ steadiest.player }}** looks the steadiest: his games scatter {{ against_typical(steadiest.inconsistency) }} those of
-# {{ yardstick }}. His chance of truly leading this group is {{ chance_steadiest | chance }}, and among
-# all {{ league.tuned | length | num }} players he could rank anywhere from
-# {{ steadiest.rank_low | ordinal }} to {{ steadiest.rank_high | ordinal }}.
-# {% if steadiest["rank"] > 1 %}The league's first place goes to {{ league.tuned.player.iloc[0] }}.{% endif %}
+# {% if rankable %}{% if chance_steadiest < 0.5 %}**Too close to call.** {% endif %}Of the {{ ids | length }}
+# scorers below, **{{ steadiest.player }}** looks the steadiest, with a chance of {{ chance_steadiest | chance }}
+# that he really is. His scores scatter {{ against_typical(steadiest.inconsistency) }} those of {{ yardstick }}.
+# {% set first = league.tuned.iloc[0] %}{% if steadiest["rank"] > 1 %}{{ first.player }} heads{% else %}He also heads{% endif %}
+# the whole league of {{ league.tuned | length | num }}, but could belong as low as {{ first.rank_high | ordinal }}.
 # {% elif tuned.pooled %}**These games cannot say.** Once we allow for how much each player scores, the
 # differences in {{ season }} are too small beside their uncertainty to rank anyone.
 # {{ steadiest.player }} comes first of the {{ ids | length }} below, but in the league he could be
@@ -88,7 +89,7 @@ elif tuned.pooled and not rankable:
 elif len(leaders) == 1:
     finding = f"{leaders[0]} comes first of these {len(ids)} on both measures"
 else:
-    finding = f"{leaders[0]} comes first for his volume, {leaders[1]} on the post’s measure"
+    finding = f"{leaders[0]} comes first on our measure, {leaders[1]} on the post’s"
 charts.figure(
     {HEADINGS[model]: ranking(table, model, AXES[model]) for model, table in featured.items()},
     title=finding,
@@ -114,30 +115,30 @@ charts.figure(
 # \operatorname{Var}(y_{pg}) = \underbrace{\mu_p}_{\text{Poisson}} + \underbrace{\mu_p^2 / \phi_p}_{\text{the rest}},
 # $$
 #
-# and its "Inconsistency Power Rankings" sort players by the second. Better still, they come with
-# intervals, which cost nothing extra: compute the measure in every {term}`draw`, and see how it varies.
+# and the post's "Inconsistency Power Rankings" sort players by the second. Their intervals cost
+# nothing extra: compute the measure in every {term}`draw`, and see how it varies.
 
 # %% tags=["show"]
 star = ids[0]
-extra = classic.draws("inconsistency")[star]  # mu**2 / phi, once for each draw
+# mu**2 / phi, once for each draw.
+draws = classic.draws("inconsistency")
+extra = draws[star]
 low, high = extra.quantile([0.025, 0.975])
-sd = np.sqrt(classic.draws("mean")[star] + extra).mean()
 
 # %%
+sd = np.sqrt(classic.draws("mean")[star] + extra).mean()
 ends = featured["classic"].iloc[[0, -1]]
-widths = (ends["high"] - ends["low"]).to_list()
-relative_widths = (widths / ends["inconsistency"]).to_list()
+relative_widths = ((ends["high"] - ends["low"]) / ends["inconsistency"]).to_list()
 
 # %% [markdown]
 # For {{ names[star] }} that gives {{ extra.mean() | interval(low, high) }}, in squared points. It is
 # not his whole variance: with $\mu_p$ added back, the model puts the standard deviation of his games at
 # {{ sd | num(1) }} points.
 # {% if ids | length > 1 %}
-# The post noticed that its intervals widen towards the inconsistent end. Here
-# {{ ends.player.iloc[0] | possessive }} spans {{ widths[0] | sig }} and
-# {{ ends.player.iloc[1] | possessive }} {{ widths[1] | sig }}. Widening is to be expected, since the
-# error in a variance grows with the variance. As shares of the estimates, the two widths are
-# {{ relative_widths[0] | pct }} and {{ relative_widths[1] | pct }}.
+# The post noticed that its intervals widen towards the inconsistent end. They should, since the error in
+# a variance grows with the variance. As a share of the estimate, the interval spans
+# {{ relative_widths[0] | pct }} for {{ ends.player.iloc[0] }}, first on this measure, and
+# {{ relative_widths[1] | pct }} for {{ ends.player.iloc[1] }}, who is last.
 # {% endif %}
 
 # %% [markdown] when="len(ids) > 1"
@@ -159,12 +160,11 @@ else:
 a, b = (names.index[names == pairs.at[0, side]][0] for side in ("first", "second"))
 
 # %% tags=["show"]
-draws = classic.draws("inconsistency")
 share = (draws[a] < draws[b]).mean()
 
 # %% [markdown]
 # {{ names[a] }} is steadier than {{ names[b] }} in {{ share | pct }} of the {{ draws | length }} stored
-# draws. The table does the same, smoothed so that it does not depend on which draws were kept, for
+# draws. The table smooths away the luck of which draws were kept, so it can differ by a few points. It covers
 # {% if results.is_reference %}each comparison that the post made{% else %}pairs from the classic order{% endif %}.
 
 # %%
@@ -176,7 +176,7 @@ charts.table(
     {"Classic": prose.chance, "Tuned": prose.chance},
     title="The chance that the first player is the steadier scorer",
 )
-settled = (pairs[["classic", "tuned"]] - 0.5).abs().gt(SURE - 0.5).sum()
+settled = (pairs["tuned"] - 0.5).abs().gt(SURE - 0.5).sum()
 claimed = pairs[pairs["claim"] == "Steadier"] if results.is_reference else None
 shifted = pairs.loc[(pairs["classic"] - pairs["tuned"]).abs().idxmax()]
 
@@ -184,26 +184,25 @@ shifted = pairs.loc[(pairs["classic"] - pairs["tuned"]).abs().idxmax()]
 # {% if results.is_reference %}Where the post calls one player the steadier, its own model gives
 # {{ claimed.classic.min() | chance }} to {{ claimed.classic.max() | chance }}, and the tuned model
 # {{ claimed.tuned.min() | chance }} to {{ claimed.tuned.max() | chance }}.
-# {% if 0.7 < claimed.classic.min() < SURE %}These are good bets, though "surely" is a little strong.{% endif %}
-# {% else %}Call a comparison settled when one player's chance passes {{ SURE | pct }}. Of these
-# {{ pairs | length | plural("comparison") }}, the classic model settles {{ settled.classic or "none" }}
-# and the tuned model {{ settled.tuned or "none" }}.
-# {% endif %}The models differ most over {{ shifted["first"] }} and {{ shifted.second }}:
-# {{ shifted.classic | chance }} against {{ shifted.tuned | chance }}. They can differ because they are
-# not asking the same question.
+# {% if 0.7 < claimed.classic.min() < SURE %}These are good bets, but not the certainties that its wording suggests.{% endif %}
+# {% else %}Call a comparison settled when one player's chance passes {{ SURE | pct }}: the tuned model
+# settles {{ settled or "none" }} of {{ pairs | length | plural("comparison") }}.
+# {% endif %}{% if abs(shifted.classic - shifted.tuned) > 0.1 %}The models differ most over {{ shifted["first"] }} and
+# {{ shifted.second }}, {{ shifted.classic | chance }} against {{ shifted.tuned | chance }}, because they
+# do not mean the same thing by "steady".{% endif %}
 
 # %% [markdown]
 # ## What else the measure rewards
 #
-# Before trusting a ranking, ask how a player could climb it without becoming any steadier. There are
-# two ways. The first is to **score less**: the measure has $\mu_p^2$ on top, so of two players with the
+# Before trusting a ranking, ask how a player could climb it without becoming any steadier. The post's
+# has two ways up. The first is to **score less**: the measure has $\mu_p^2$ on top, so of two players with the
 # same precision, the one who scores twice as much is four times as "inconsistent".
 
 # %% when="tuned.pooled"
 usual_games = league["classic"]["games"].median()
 busier = {model: table[table["games"] >= usual_games] for model, table in league.items()}
 volume = {model: table["mean"].rank().corr(table["rank"].rank()) for model, table in busier.items()}
-first_ten = league["classic"].head(min(10, len(league["classic"]) // 3))
+first_ten = averages[league["classic"].index[: min(10, len(averages) // 3)]]
 charts.figure(
     {
         HEADINGS[model]: charts.scatter(
@@ -233,45 +232,40 @@ charts.figure(
 # %% [markdown] when="tuned.pooled"
 # Among the players with {{ np.ceil(usual_games) | plural("game") }} or more, the rank correlation between
 # the classic measure and scoring average is {{ volume.classic | num(2) }}. The {{ first_ten | length }} players
-# who head the post's ranking average {{ first_ten["mean"].mean() | num(1) }} points a game, in a league whose
-# players average {{ league.classic["mean"].mean() | num(1) }}.
+# who head the post's ranking average {{ first_ten.mean() | num(1) }} points a game, in a league whose
+# players average {{ averages.mean() | num(1) }}.
 
 # %% [markdown]
 # The second way is to **play more games**. The classic model does not pool $\phi_p$, so every player
 # starts from a {term}`prior` that calls him wild, and must argue his way out. To isolate the effect,
-# keep the shape of the top scorer's histogram exactly as it is, and change only the number
-# of games that it counts for.
+# keep the top scorer's mix of good and bad nights, and change only the number of games.
 
 # %%
 top_scorer = classic.summary["mean"].idxmax()
-his = observed.histogram("pts").loc[top_scorer][lambda counts: counts > 0]
+his = observed.histogram("pts").loc[top_scorer]
 level = classic.summary.at[top_scorer, "mean"]
 phi = np.geomspace(0.02, 200, 300)
-per_game = np.log(negative_binomial(his.index, level, phi[:, None])) @ (his / his.sum()).to_numpy()
+per_game = log_likelihood(his, level, phi) / his.sum()
 
 
 def inconsistency_after(games):
-    log_weight = (
-        games * per_game + 2 * np.log(phi) - 2 * phi
-    )  # Gamma(2, 2), on a grid even in log phi.
+    # The prior is Gamma(2, 2), on a grid even in log phi.
+    log_weight = games * per_game + 2 * np.log(phi) - 2 * phi
     return np.average(level**2 / phi, weights=np.exp(log_weight - log_weight.max()))
 
 
 by_games = pd.Series({games: inconsistency_after(games) for games in (5, 20, 80)})
-charts.table(
-    by_games.map(prose.sig).rename("{} games".format).to_frame("Classic measure").T,
-    title=f"The same nights, more of them: {names[top_scorer]}",
-)
 
 # %% [markdown]
-# {% if by_games[5] > 1.2 * by_games[80] %}Nothing about his play has changed, yet he is
-# {{ (by_games[5] / by_games[80]) | num(1) }} times as inconsistent after 5 games as after 80. An injury
+# {{ names[top_scorer] | possessive }} "inconsistency" would be {{ by_games[5] | sig }} after 5 games,
+# {{ by_games[20] | sig }} after 20 and {{ by_games[80] | sig }} after 80.
+# {% if by_games[5] > 1.2 * by_games[80] %}Nothing about his play has changed, yet an injury
 # would cost him places.{% else %}More games do little for him, because his scatter is about as wide
 # as the prior expects, or wider. But a steady high scorer is penalised for every game that he misses.{% endif %}
 #
 # The {term}`tuned` model is built to close both routes. Given a league, it learns how much scatter is typical at
 # each scoring level, and reports a player's standard deviation as a multiple of that: 1 is typical,
-# and 0.9 is a tenth steadier. A player with few games starts at typical, with a wide interval.
+# and 0.9 is a tenth less. A player with few games stays near typical, with a wide interval.
 # {% if tuned.pooled %}For the same regulars, its correlation with scoring is {{ volume.tuned | num(2) }}.
 # {% endif %}This is the ranking that we recommend; [the next chapter](better-counts.md) builds the model.
 
@@ -311,10 +305,10 @@ charts.figure(
 )
 
 # %% [markdown]
-# The tuned intervals put {{ (steadier | plural("player")) if steadier else "nobody" }} on the steady side of typical and
-# {{ streakier or "nobody" }} on the streaky side. The median rank interval covers {{ rank_width | num }} of the
-# {{ everyone | length | num }} places{% if rank_width > (everyone | length) / 2 %}, so the order of the
-# middle of the table means very little{% endif %}. Here are its two ends{% if not rankable %}, which on
+# {% if steadier and streakier %}Of those, {{ steadier }} {{ "is" if steadier == 1 else "are" }} on the steady side and {{ streakier }} on the streaky side.
+# {% endif %}A typical rank interval covers {{ rank_width | num }} of the
+# {{ everyone | length | num }} places{% if rank_width > (everyone | length) / 2 %}, so the order in the
+# middle means very little{% endif %}. Here are the two ends{% if not rankable %}, which on
 # these games are no more than a guess{% endif %}; the [league tables](league-tables.md) have everyone.
 
 # %%
@@ -324,14 +318,12 @@ charts.table(
     pd.DataFrame(
         {
             "Player": extremes["player"],
+            "Points": averages[extremes.index],
             "Scatter": extremes["inconsistency"],
-            "Tuned rank": [
+            "Rank": [
                 f"{row.rank:,.0f} ({row.rank_low:,.0f}–{row.rank_high:,.0f})"
                 for row in extremes.itertuples()
             ],
-            "Classic rank": league["classic"]["rank"].reindex(extremes.index),
-            "Points": extremes["mean"],
-            "Games": extremes["games"],
         }
     ).reset_index(drop=True),
     {"Scatter": 2, "Points": 1},
@@ -345,9 +337,10 @@ if results.has("counts/fg3m-tuned") and len(everyone) >= 50:
     from_threes = [3 * made["fg3m"][tenth].sum() / made["pts"][tenth].sum() for tenth in tenths]
 
 # %% [markdown]
-# {% if from_threes and from_threes[1] > from_threes[0] + 0.1 %}Style shows here as well as temperament.
+# {% if from_threes and from_threes[1] > from_threes[0] + 0.1 %}Some of this is style of play.
 # The steadiest tenth get {{ from_threes[0] | pct }} of their points from threes and the streakiest tenth
 # {{ from_threes[1] | pct }}: rarer, bigger baskets scatter more.
+#
 # {% endif %}Read the table as a description of one season. A player whose role changed halfway through
 # looks streaky, however steady he was in each role. [The next chapter](better-counts.md) separates
 # minutes from play, and asks whether consistency carries over to other games.
@@ -355,9 +348,9 @@ if results.has("counts/fg3m-tuned") and len(everyone) >= 50:
 # %% [markdown]
 # ## Free throws, turnovers and the rest
 #
-# Nothing in either model is special to points, and the post's follow-up applied its own to other
-# counts. It found steals too noisy to rank. That is the thing to check for every stat, because a
-# program will sort any column, whether or not the differences are real.
+# Nothing in either model is special to points, and the post's follow-up tried other counts. It found
+# steals too noisy to rank. Check that for every stat, because a program will sort any column, whether or
+# not the differences are real.
 
 
 # %%
@@ -377,34 +370,6 @@ stats = [stat for stat in STATS if verdict(stat, "tuned") != "not fitted"]
 if stats == ["pts"]:
     raise NotEnoughData("These game logs hold points alone, so there is no other stat to rank.")
 verdicts = pd.Series({stat: verdict(stat, "tuned") for stat in stats})
-
-for stat in [stat for stat in ("fta", "tov") if stat in stats]:
-    tables = {
-        model: results.consistency(stat, model).loc[lambda table: table.index.isin(ids)]
-        for model in HEADINGS
-        if results.has(f"counts/{stat}-{model}")
-    }
-    tables = {model: table for model, table in tables.items() if len(table)}
-    if not tables:
-        continue
-    if verdicts[stat] == "can be ranked" and "tuned" in tables:
-        apart = ((tables["tuned"]["high"] < 1) | (tables["tuned"]["low"] > 1)).sum()
-        finding = f"{apart or 'none'} of these {len(tables['tuned'])} clearly {'differs' if apart < 2 else 'differ'} from typical"
-    elif verdicts[stat] == "did not converge":
-        finding = "the tuned fit did not converge"
-    else:
-        finding = "these games cannot rank the players for their volume"
-    absent = [
-        f" The {model} fit: {verdict(stat, model)}."
-        for model in HEADINGS
-        if not results.has(f"counts/{stat}-{model}")
-    ]
-    charts.figure(
-        {HEADINGS[model]: ranking(table, model, AXES[model]) for model, table in tables.items()},
-        title=f"In {STATS[stat]}, {finding}",
-        alt=f"The same scorers' inconsistency in {STATS[stat]}, with intervals, steadiest first.",
-        note=f"{season}. Steadiest at the top, with 95% intervals." + "".join(absent),
-    )
 
 least_signal = prose.pct(RANKABLE_RELIABILITY)
 unrankable, failed = (
@@ -429,27 +394,62 @@ charts.table(
 
 # %% [markdown]
 # {% if not tuned.pooled %}With so few players, no stat can be ranked against what is typical.
-# {% else %}"Signal" is how much of the difference between regulars the tuned fit has pinned down, as a
-# share of its variance. Under a half we call a ranking rough, and under {{ least_signal }} we offer none.
+# {% else %}"Signal" is the share of the true differences between regulars, measured by variance, that
+# their games reveal. Under 50% we call a ranking rough, and under {{ least_signal }} we offer none.
 # {% if unrankable %}So **consistency in {{ unrankable | names }} cannot be ranked** on these games. The
 # model still forecasts those counts; it just gives most players nearly the typical scatter.{% endif %}
 # {% endif %}{% if failed %}The sampler did not converge for {{ failed | names }}, so we show no tuned result.
 # {% endif %}
 
+# %%
+for stat in [stat for stat in ("fta", "tov") if stat in stats]:
+    tables = {
+        model: results.consistency(stat, model).loc[lambda table: table.index.isin(ids)]
+        for model in HEADINGS
+        if results.has(f"counts/{stat}-{model}")
+    }
+    tables = {model: table for model, table in tables.items() if len(table)}
+    if not tables:
+        continue
+    if verdicts[stat] == "can be ranked" and "tuned" in tables:
+        apart = ((tables["tuned"]["high"] < 1) | (tables["tuned"]["low"] > 1)).sum()
+        finding = f"{apart or 'none'} of these {len(tables['tuned'])} clearly {'differs' if apart < 2 else 'differ'} from typical"
+    elif verdicts[stat] == "did not converge":
+        finding = "the tuned fit did not converge"
+    else:
+        finding = (
+            "the tuned order is mostly noise"
+            if tuned.pooled
+            else "there is no league to rank against"
+        )
+    absent = [
+        f" The {model} fit: {verdict(stat, model)}."
+        for model in HEADINGS
+        if not results.has(f"counts/{stat}-{model}")
+    ]
+    charts.figure(
+        {HEADINGS[model]: ranking(table, model, AXES[model]) for model, table in tables.items()},
+        title=f"In {STATS[stat]}, {finding}",
+        alt=f"The same scorers' inconsistency in {STATS[stat]}, with intervals, steadiest first.",
+        note=f"{season}. Steadiest at the top, with 95% intervals." + "".join(absent),
+    )
+
 # %% [markdown]
 # ## Is inconsistency a fault?
 #
-# The post also asks a good question. One player scores 30 every night and another alternates 60 and 0.
+# The post poses a choice. One player scores 30 every night and another alternates 60 and 0.
 # The second is more fun to watch, but whom would you rather have?
 #
-# A toy model gives an answer. Suppose that each of his points adds one to the final margin, and that
-# everything else in the game is normal noise. We assume a standard deviation of 12 points for it.
+# In a toy model, each of his points adds one to the final margin, and everything else in the game is
+# normal noise, with a standard deviation that we assume to be 12 points.
 
 
 # %% tags=["show"]
-def chance_to_win(expected_margin, swing, noise=12):
-    """For a team whose star is `swing` above his average or `swing` below, equally often."""
-    good, bad = ndtr((expected_margin + swing) / noise), ndtr((expected_margin - swing) / noise)
+# Half his nights are `swing` above
+# his average, and half as far below.
+def chance_to_win(margin, swing):
+    good = ndtr((margin + swing) / 12)
+    bad = ndtr((margin - swing) / 12)
     return (good + bad) / 2
 
 
@@ -483,7 +483,7 @@ a_fifth_more = np.abs(chance_to_win(margins, 1.2 * his_sd) - chance_to_win(margi
 # figures are {{ chance_to_win(-8, 0) | pct }} and {{ chance_to_win(-8, 30) | pct }}. Scatter pulls every
 # game towards a coin toss, which is a fault only if you were ahead.
 #
-# Players differ far less than these two. For {{ names[top_scorer] }}, a night's standard
+# Real players differ far less than these two. For {{ names[top_scorer] }}, a night's standard
 # deviation is near {{ his_sd | num(1) }} points, and making him a fifth streakier would change the toy's
 # chance of winning by at most {{ (100 * a_fifth_more) | num(1) }} percentage points. It would be
 # less if team-mates took the shots that he does not.
@@ -502,18 +502,18 @@ a_fifth_more = np.abs(chance_to_win(margins, 1.2 * his_sd) - chance_to_win(margi
 # ## Exercises
 
 # %% [markdown] tags=["exercise"]
-# **Three rankings (pencil).** A star has $\mu = 30$ and $\phi = 15$; a reserve has $\mu = 5$ and
-# $\phi = 1$. Who is steadier by $\mu^2 / \phi$? By standard deviation over mean? By variance over mean?
+# **Three rankings (pencil).** A star has a mean of 30 and a precision of 15; a reserve has 5 and 1.
+# Who is steadier by the post's measure? By standard deviation over mean? By variance over mean?
 
 # %% tags=["solution"]
-two = pd.DataFrame({"mu": [30, 5], "phi": [15, 1]}, index=["Star", "Reserve"])
-beyond = two.mu**2 / two.phi
-measures = {
-    "μ² / φ": beyond,
-    "S.d. / mean": np.sqrt(two.mu + beyond) / two.mu,
-    "Variance / mean": 1 + beyond / two.mu,
-}
-charts.table(pd.DataFrame(measures), {"S.d. / mean": 2})
+who = ["Star", "Reserve"]
+mu = pd.Series([30, 5], who)
+beyond = mu**2 / [15, 1]
+var = mu + beyond
+two = beyond.to_frame("μ² / φ")
+two["S.d. / mean"] = var**0.5 / mu
+two["Var. / mean"] = var / mu
+charts.table(two, {"S.d. / mean": 2})
 
 # %% [markdown] tags=["solution"]
 # The reserve wins on the first measure and the star on the other two. Each builds in a guess about how
@@ -525,48 +525,73 @@ charts.table(pd.DataFrame(measures), {"S.d. / mean": 2})
 # that they appear to be? What if each interval reaches the other's centre?
 
 # %% tags=["solution"]
-touching, reaching = ndtr(np.array([2 * 1.96, 1.96]) / np.sqrt(2))
+touching = ndtr(2 * 1.96 / np.sqrt(2))
+reaching = ndtr(1.96 / np.sqrt(2))
 
 # %% [markdown] tags=["solution"]
 # The difference has a standard deviation $\sqrt{2}$ times that of either. Touching intervals put the
 # centres $2 \times 1.96$ standard deviations apart, so the chance is $\Phi(3.92 / \sqrt{2})$, or
 # {{ touching | pct(1) }}. Even with half of each interval overlapping, it is {{ reaching | pct }}.
 
-# %% [markdown] tags=["exercise"]
-# **The chance of being steadiest (code).** `tuned.draws("inconsistency")[ids]` has a row for each draw
-# and a column for each scorer in the first chart. Find each one's chance of being the steadiest of the
+# %% [markdown] tags=["exercise"] when="len(ids) > 1"
+# **The chance of being steadiest (code).** `tuned.draws("inconsistency")` has a row for each draw
+# and a column for each player, and `ids` are the scorers in the first chart. Find each one's chance of being the steadiest of the
 # group, and of being the streakiest. Why can this not be read from the intervals alone?
 
-# %% tags=["solution"]
-group = tuned.draws("inconsistency")[ids]
-chances = pd.DataFrame(
-    {
-        "Steadiest": group.idxmin(axis=1).value_counts(normalize=True),
-        "Streakiest": group.idxmax(axis=1).value_counts(normalize=True),
-    }
+# %% tags=["solution"] when="len(ids) > 1"
+group = tuned.draws("inconsistency")
+group = group[featured["tuned"].index]
+places = group.rank(axis=1)
+best = (places == 1).mean()
+worst = (places == len(ids)).mean()
+chances = best.to_frame("Steadiest")
+chances["Streakiest"] = worst
+chances = chances.rename(names)
+charts.table(
+    chances.rename_axis("Player"),
+    dict.fromkeys(chances, prose.pct),
+    f"Shares of {len(group)} draws",
 )
-chances = chances.reindex(featured["tuned"].index).fillna(0).rename(names).rename_axis("Player")
-charts.table(chances, dict.fromkeys(chances, prose.pct), title=f"Shares of {len(group)} draws")
 
-# %% [markdown] tags=["solution"]
+# %% [markdown] tags=["solution"] when="len(ids) > 1"
 # Coming first means beating all the others in the same draw, so it depends on every rival at once. A
 # wide interval helps at both ends: a player about whom little is known has some chance of either.
 
+# %% [markdown] tags=["exercise"] when="len(ids) == 1"
+# **More than twos and threes? (code).** Scoring in twos and threes makes the variance about twice a
+# Poisson's, even for a player whose rate never changes. `tuned.draws("inconsistency")[star]` holds draws
+# of {{ names[star] | possessive }} standard deviation over a Poisson's. What is the chance that he
+# scatters more than that?
+
+# %% tags=["solution"] when="len(ids) == 1"
+ratio = tuned.draws("inconsistency")
+above = (ratio[star] ** 2 > 2).mean()
+
+# %% [markdown] tags=["solution"] when="len(ids) == 1"
+# Square each draw to compare variances, and count those above 2. They are {{ above | pct }} of the
+# {{ ratio | length }} draws. The 2 is rough: it is higher for a player who lives on threes.
+
 # %% [markdown] tags=["exercise"]
 # **What would a coach ask? (open).** A coach may care less about scatter than about a floor: the score
-# that a player reaches on nine nights in ten. Rank the same scorers by that, or by a measure of your
-# own, using `tuned.pmf`. Is it a measure of consistency?
+# that a player reaches on nine nights in ten. Find it for
+# {{ "the same scorers" if len(ids) > 1 else names[star] }} from `tuned.pmf`, or try a measure of your own. Is it a measure of consistency?
 
 # %% tags=["solution"]
-floors = featured["tuned"][["player", "mean"]].assign(
-    floor=(tuned.pmf.cumsum(axis=1) > 0.1).idxmax(axis=1)
+below = tuned.pmf.cumsum(axis=1)
+floor = (below > 0.1).idxmax(axis=1)
+forecast = tuned.summary["forecast"]
+floors = names[ids].to_frame("Player")
+floors["Forecast"] = forecast
+floors["Floor"] = floor
+floors = floors.sort_values(
+    ["Floor", "Forecast"],
+    ascending=False,
+    ignore_index=True,
 )
-floors = floors.sort_values(["floor", "mean"], ascending=False)
-charts.table(
-    floors.set_axis(["Player", "Average", "Floor"], axis=1).reset_index(drop=True), {"Average": 1}
-)
+charts.table(floors, {"Forecast": 1})
 
 # %% [markdown] tags=["solution"]
-# {{ floors.player.iloc[0] }} heads this table, with a floor of {{ floors.floor.iloc[0] | plural("point") }}.
+# {{ floors.Player[0] | possessive }} floor is {{ floors.Floor[0] | plural("point") }}{% if len(ids) > 1 %}, and none
+# is higher{% endif %}.
 # A floor rises with the average and falls with the scatter, so it mixes being good with being steady.
 # That may be just what a coach wants, but it answers a different question from this chapter's.

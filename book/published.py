@@ -144,11 +144,10 @@ def show(rows, first, title):
 
 
 # %% [markdown] tags=["answer"]
-# **The estimates, yes; the error bars, only in part.** Of {{ every_row | length }} figures and claims,
-# {{ tally.get(AGREES, 0) }} agree with ours and {{ tally.get(LIKELY, 0) }} more lean the same way. We can infer a
-# reason for {{ tally.get(INFERRED, 0) }} differences, and {{ tally.get(OPEN, 0) }} stay unexplained. Our interval for
-# {{ middle.player }} is
-# {{ (Z * ours.table.net_sd[journeyman] / half_width - 1) | pct }} wider than the one printed.
+# **The estimates, mostly; the error bars, only in part.** This book rebuilds two posts, one on scoring and
+# one on {term}`RAPM`. Of their {{ every_row | length }} figures and claims, {{ tally.get(AGREES, 0) }} agree with ours and
+# {{ tally.get(LIKELY, 0) }} more lean the same way. We can infer a reason for {{ tally.get(INFERRED, 0) }} differences, and
+# {{ tally.get(OPEN, 0) }} stay unexplained.
 
 # %%
 RECIPE = "Recipe"
@@ -175,9 +174,9 @@ charts.figure(
         reference=0,
         x_title=NET,
     ),
-    title="No one recipe gives both of the RAPM post’s printed intervals",
+    title="Neither of our fits matches both of the RAPM post’s intervals",
     alt="The post's three case studies beside our classic fit and a refit by its apparent recipe. The recipe matches the width of the player's interval, and the classic fit comes nearer the line-up's.",
-    note=f"{results.label('rapm')}, 95% intervals. “Recipe” is the post’s method as we infer it. Our copy of the post gives none for {top['player']}; {prose.possessive(middle['player'])} dot is the middle of his.",
+    note=f"{results.label('rapm')}, 95% intervals. “Classic” is our usual fit, and “Recipe” the post’s method as we infer it. Our copy of the post has no interval for {top['player']}, and no estimate for {middle['player']}, whose dot marks the middle of his interval.",
 )
 
 # %% [markdown] tags=["objectives"]
@@ -196,7 +195,8 @@ charts.figure(
 # "Post" is always their figure, and "Ours" is the {term}`classic` model. Each row gets a verdict:
 #
 # - **Agrees**: within 5%, or within what simulation would vary by. For a rating or a rank, within
-#   {{ close_in_points | num(1) }} points per 100, a tenth of the leader's margin of error.
+#   {{ close_in_points | num(2) }} points per 100 possessions, a tenth of the leader's margin of error.
+# - **Likely**: a claim in words that we find probable, but not sure.
 # - **Inferred**: we found a cause that closes at least two thirds of the gap. It is our
 #   reading, and not the author's word.
 # - **Unexplained**: we found none.
@@ -230,11 +230,11 @@ by_rank = classic.summary.loc[
 widths = (by_rank["high"] - by_rank["low"]).to_list()
 
 # %% [markdown]
-# The post states these in words, and we take "surely" to mean over {{ SURE | pct }}.
-# {% if doubtful | length %}Those marked **likely** lean its way but fall short of that, so the difference
-# may be only in how sure "surely" is.{% endif %} Its remark that intervals widen towards the inconsistent end
-# {{ "holds" if widths[-1] > widths[0] else "does not hold" }}: from {{ widths[0] | sig }} squared points
-# for the steadiest of its players to {{ widths[-1] | sig }} for the streakiest.
+# The post states these in words, and we take its "surely" to mean over {{ SURE | pct }}.
+# {% if doubtful | length %}Where we say only **likely**, the difference may be just in how sure "surely"
+# is.{% endif %} Its remark that intervals widen towards the inconsistent end
+# {{ "holds" if widths[-1] > widths[0] else "does not hold" }}: the width is {{ widths[0] | sig }} squared points
+# for the steadiest of its players and {{ widths[-1] | sig }} for the streakiest.
 #
 # Three claims have no figure to compare. Pooling does let all {{ classic.summary | length }} players
 # stay in the table. The model does serve other stats{% if results.has("counts/stl-tuned") %}, and where
@@ -250,7 +250,7 @@ widths = (by_rank["high"] - by_rank["low"]).to_list()
 # play-by-play.
 
 # %%
-show(setup_rows, "Figure", "The set-up. The post’s stints and intercept are approximate")
+show(setup_rows, "Figure", "The set-up (the post’s stints and intercept are approximate)")
 league_rating = 100 * totals["points"] / totals["possessions"]
 
 # %% [markdown]
@@ -265,8 +265,12 @@ league_rating = 100 * totals["points"] / totals["possessions"]
 # the figures alone.
 
 # %% tags=["show"]
-recipe = ours.post_recipe()  # a penalised intercept, and unweighted residuals
+# A penalised intercept, and
+# unweighted residuals.
+recipe = ours.post_recipe()
 narrowing = np.sqrt(recipe.s2 / ours.s2)
+
+# %%
 moved = (regulars(recipe.table) - regulars(ours.table))[["offense", "defense"]].mean()
 
 # %% [markdown]
@@ -288,15 +292,18 @@ rank_gaps = pd.Series(
 # %% [markdown]
 # Mid-table ranks move easily. {{ middle.player }} is
 # {{ (ours.table["rank"][journeyman] - middle["rank"]) | abs | plural("place") }} from where the post has
-# him, but the two places are only {{ rank_gaps[middle.player] | num(1) }} points per 100 apart, so a small
-# difference in the stints would be enough. The widest such gap is {{ rank_gaps.max() | num(1) }}, for
-# {{ rank_gaps.idxmax() }}. Without the post's rows we cannot trace it.
+# him, but the two places are only {{ rank_gaps[middle.player] | num(2) }} points per 100 apart, so a small
+# difference in the stints would be enough. The widest such gap is {{ rank_gaps.max() | num(2) }}, for
+# {{ rank_gaps.idxmax() }}{% if rank_gaps.max() > close_in_points %}, which is outside our allowance{% endif %}. Without the post's rows we cannot trace it.
 
 # %% [markdown]
 # ## The three case studies
+#
+# The post looks closely at its leader, a player from mid-table and one line-up. For each player it counts
+# the others whose ratings fall inside his 95% interval.
 
 # %%
-show(leader_rows, "Figure", f"{top['player']}, and the other players rated inside his 95% interval")
+show(leader_rows, "Figure", f"{top['player']}, the leader")
 
 # %% [markdown]
 # Matching {{ top.player | possessive }} rating so closely involves some luck. Only
@@ -314,9 +321,10 @@ show(
 rank_of_centre = (nets > centre).sum() + 1
 
 # %% [markdown]
-# The recipe accounts for the width of this interval but not for its position. Its centre would rank
+# Our interval is {{ (Z * ours.table.net_sd[journeyman] / half_width - 1) | pct }} wider than the printed one. The
+# recipe accounts for that, but not for where the printed one lies. Its centre would rank
 # {{ rank_of_centre | ordinal }} in our table, and the post itself ranks him {{ middle["rank"] | ordinal }}.
-# That stays **unexplained**. The count, we **infer**, follows from it: the printed interval holds
+# That stays **unexplained**. We **infer** that the count follows from it: the printed interval holds
 # {{ inside_printed }} other players on our ratings, against the post's {{ middle.others_inside }}.
 
 # %%
@@ -324,8 +332,8 @@ show(unit_rows, "Figure", f"{TEAM}: {prose.names(unit['players'])}")
 lineups = {"ours": ours.lineup(five), "recipe": recipe.lineup(five)}
 
 # %% [markdown]
-# Here the recipe makes things worse, and the variance stays **unexplained**. It is nearer to ours than
-# to the recipe's, though the same post's interval for one player says the opposite. Leaving out the
+# Here the recipe makes things worse, and the variance stays **unexplained**. The post's figure is
+# nearer to ours, although its interval for {{ middle.player }} is nearer to the recipe's. Leaving out the
 # {term}`covariances <covariance>` would give {{ (lineups.recipe.sd_independent ** 2) | num(1) }} under the
 # recipe and {{ (lineups.ours.sd_independent ** 2) | num(1) }} under ours, but the post says that it
 # includes them. Its interval, {{ unit.low | num(2) }} to {{ unit.high | num(2) }}, does follow from its
@@ -357,10 +365,9 @@ his_possessions = totals["players"].at[leader, "offense_possessions"]
 #   every line-up is unseen, and rating one assumes that players simply add up.
 
 # %% [markdown] tags=["summary"]
-# - The scoring post's figures fit {{ results.label("counts") }}. Its model supports
-#   {{ (claims.verdict != OPEN).sum() }} of its {{ claims | length }} comparisons{% if doubtful | length %}, {{ doubtful | length }} of them as likely
-#   and not as sure{% endif %}.
-# - The RAPM post's ratings reproduce. A penalised intercept and unweighted residuals would explain its
+# - The scoring post's figures fit {{ results.label("counts") }}. Of its {{ claims | length }} comparisons, its model
+#   confirms {{ (claims.verdict == AGREES).sum() }} and makes {{ doubtful | length }} likely.
+# - The RAPM post's ratings mostly reproduce. A penalised intercept and unweighted residuals would explain its
 #   intercept and the width of its intervals for players; that is our inference.
 # - Chief among the unexplained are its stint count, the centre of {{ middle.player | possessive }} interval
 #   and its line-up's variance.
@@ -374,7 +381,7 @@ his_possessions = totals["players"].at[leader, "offense_possessions"]
 # would you print?
 
 # %% tags=["solution"]
-margin = Z * math.sqrt(unit["variance"])
+margin = Z * unit["variance"] ** 0.5
 
 # %% [markdown] tags=["solution"]
 # The margin is 1.96 standard deviations, or {{ margin | num(2) }}, which gives
@@ -386,10 +393,11 @@ margin = Z * math.sqrt(unit["variance"])
 # {{ narrowing | pct }} as wide, how often do the recipe's "95%" intervals hold the truth?
 
 # %% tags=["solution"]
-covered = math.erf(Z * narrowing / math.sqrt(2))
+reach = Z * narrowing
+covered = math.erf(reach / 2**0.5)
 
 # %% [markdown] tags=["solution"]
-# They reach {{ (Z * narrowing) | num(2) }} true standard deviations each way, which covers
+# They reach {{ reach | num(2) }} true standard deviations each way, which covers
 # {{ covered | pct }}. [The simulations](trust.md) measure it without assuming that ours are right.
 
 # %% [markdown] tags=["exercise"]
@@ -399,12 +407,21 @@ covered = math.erf(Z * narrowing / math.sqrt(2))
 # explanations apart?
 
 # %% tags=["solution"]
-penalties = np.geomspace(impact["lambda"], 10 * impact["lambda"], 13)
-sds = np.array([ours.ridge_path.at(penalty).at[journeyman, "net_sd"] for penalty in penalties])
-matching = np.interp(-half_width, -Z * sds, penalties)
-leader_then = ours.ridge_path.at(matching).at[leader, "net"]
+fit_at = ours.ridge_path.at
+start = impact["lambda"]
+grid = start * np.geomspace(10, 1, 13)
+widths = []
+for penalty in grid:
+    sds = fit_at(penalty)["net_sd"]
+    widths.append(Z * sds[journeyman])
+match = np.interp(
+    half_width,
+    widths,
+    grid,
+)
+shrunk = fit_at(match)["net"][leader]
 
 # %% [markdown] tags=["solution"]
-# A penalty near {{ matching | sig }} matches the width. But it would also shrink
-# {{ top.player }} to {{ leader_then | num(1) }}, and the post prints {{ top.net | num(2) }}. Changing $s^2$
+# A penalty near {{ match | sig }} matches the width. But it would also shrink
+# {{ top.player }} to {{ shrunk | num(1) }}, and the post prints {{ top.net | num(2) }}. Changing $s^2$
 # narrows the intervals and leaves the ratings alone, which is the pattern that we see.

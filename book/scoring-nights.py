@@ -7,14 +7,14 @@ team = None
 import altair as alt
 import numpy as np
 import pandas as pd
-from scipy.special import factorial
+from scipy.special import gammaln
 
 import hoopbook
 from hoopbook import charts, prose
 from hoopbook.charts.impact import surnames
 from hoopbook.counts.observed import Observed
 from hoopbook.errors import NotEnoughData
-from hoopbook.nights import MODEL_NAMES, largest_of, negative_binomial
+from hoopbook.nights import MODEL_NAMES, largest_of, log_likelihood, negative_binomial
 from hoopbook.published import published
 from hoopbook.subjects import Subjects
 
@@ -42,7 +42,7 @@ poisson, classic, tuned = fits.values()
 observed = Observed(results.stored("counts/observed"))
 nights, record = observed.histogram("pts"), observed.summary("pts")
 
-name = names[star]
+name, played = names[star], record["games"]
 games, average, variance, best = record.loc[star, ["games", "mean", "variance", "high"]]
 games, best = int(games), int(best)
 big_nights = int(nights.loc[star, big:].sum())
@@ -55,10 +55,10 @@ def odds(probability):
 
 
 # %% [markdown] tags=["answer"]
-# For {{ name }} in {{ season }}, the chance is about **{{ odds(chance.tuned) }}** by the model that this
-# book recommends. Two simpler models say {{ odds(chance.poisson) }} (the Poisson) and
-# {{ odds(chance.classic) }} (the "classic" negative binomial). Such chances turn on how widely his
-# games scatter, which is far harder to get right than his average.
+# About **{{ odds(chance.tuned) }}** in any one game, for {{ name }} in {{ season }}. That is by our
+# {term}`tuned` model. Two textbook models, given the same games, say {{ odds(chance.poisson) }} and
+# {{ odds(chance.classic) }}. The chance turns on how widely his scores scatter, which is far harder to
+# get right than his average.
 
 
 # %%
@@ -79,15 +79,16 @@ charts.figure(
             nights.loc[each],
             by="model",
             x_title="Points in a game",
-            bin_width=max(1, round(big / 12)),
+            # `big` is a multiple of five, so no bar straddles it.
+            bin_width=5 if big >= 25 else 1,
             x_domain=(0, shown_up_to),
         )
-        + charts.rule(x=big, text=f"{big} points")
+        + charts.rule(x=big - 0.5, text=f"{big} points")
         for each in subjects.scorers
     },
-    title=f"The same games give {odds(chance['poisson'])} or {odds(chance['classic'])}, depending on the model",
+    title=f"The models put a night of {big} anywhere from {odds(min(chance.values()))} to {odds(max(chance.values()))}",
     alt="Bars of actual scores under three curves: the Poisson, classic and tuned predictions of a night.",
-    note=f"{season}. Bars are actual games; curves are each model’s forecast of one more, and the tuned one leans on his latest form. The chances are {prose.possessive(name)}, of {big} or more.",
+    note=f"{season}. Bars are actual games; curves are each model’s forecast of one more, and the tuned one leans on recent form. The chances are {prose.possessive(name)}.",
 )
 
 # %% [markdown] tags=["objectives"]
@@ -99,20 +100,20 @@ charts.figure(
 # %%
 is_the_posts = results.is_reference and name == post["big_night"]["player"]
 playoff_high = observed.playoff_highs["pts"].get(star)
+# An ordinary playoff best would surprise no model, and so test none.
+big_in_playoffs = playoff_high is not None and playoff_high >= min(big, best)
 
 # %% [markdown]
 # ## A night that should not happen
 #
-# This chapter follows a post in the *Binomial Basketball* newsletter {cite:p}`binomialbasketball`,
-# which began from a fine observation. Its author fitted the textbook model for counts and simulated
-# {{ post.draws | num }} games for each player. {{ post.big_night.player }} never passed
-# {{ post.largest_poisson_draw[post.big_night.player] }} in any of them, yet in real life he had
+# A post in the *Binomial Basketball* newsletter {cite:p}`binomialbasketball` fitted the textbook model
+# for counts and simulated {{ post.draws | num }} games for each player. {{ post.big_night.player }} never
+# passed {{ post.largest_poisson_draw[post.big_night.player] }} in any of them, yet in real life he had
 # scored {{ post.big_night.points }}. When a model cannot produce what has already happened, the
-# model needs work.
+# model needs work. We fit that model and the post's replacement for it, and test both.
 #
-# We fit the post's two models as it specified them, and then put its own test to both.
 # {% if is_the_posts %}The post names no season, but {{ season }} fits its figures. In that regular
-# season{% else %}In {{ season }}, our subject{% endif %} {{ name }} averaged
+# season{% else %}In {{ season }}{% endif %} {{ name }} averaged
 # {{ average | num(1) }} points in {{ games | plural("game") }}, with a high of {{ best }}{% if big_nights %},
 # and reached {{ big }} in {{ big_nights }} of them{% endif %}.
 # {% if not big_nights %}Counting would put his chance of {{ big }} at zero, which claims too much.
@@ -133,29 +134,30 @@ playoff_high = observed.playoff_highs["pts"].get(star)
 # $$
 #
 # The second line makes this a {term}`hierarchical model`: the players' means come from one league,
-# whose centre $\theta$ and spread $\sigma$ are learned along with them. Here it is in Stan
-# {cite:p}`carpenter2017`.
+# whose centre $\theta$ and spread $\sigma$ are learned along with them. Here is the model block of
+# `stan/poisson.stan`, in the Stan language {cite:p}`carpenter2017`.
 
 # %%
-charts.stan_program("poisson.stan")
+charts.stan_program("poisson.stan", start="model {")
 
 # %% [markdown]
-# The post's program visits every game in a loop. A Poisson {term}`likelihood` depends only on each
-# player's games and total, so one line reaches the same {term}`posterior` with far less work.
+# `pool` is true unless there are too few players to make a league. The last line is the
+# {term}`likelihood`: it needs only each player's games and total, so it reaches the same
+# {term}`posterior` as the post's loop over every game, with far less work.
 #
 # Stan returns {term}`draws <draw>` of each $\mu_p$. Averaging the Poisson distribution over them
 # gives the {term}`posterior predictive`, the chance of every score in a future game, and a big night
 # is the sum of its tail.
 
 # %% tags=["show"]
-night = results.counts("pts", "poisson").pmf.loc[star]  # the chance of 0, 1, 2, ... points
+# The chance of 0, 1, 2, ... points.
+night = poisson.pmf.loc[star]
 tail = night.loc[big:].sum()
 
 # %% [markdown]
-# The chance of {{ big }} or more is {{ odds(tail) }}.{% if tail < 1 / 820 %} That is less than one
-# such night in ten seasons of 82 games.{% endif %} The model has no room to say otherwise, because a
-# Poisson's variance must equal its mean.{% if games > 1 %} For {{ name }} that would be about
-# {{ average | num(1) }}, and the variance of his actual games was {{ variance | num(1) }}.{% endif %}
+# The chance of {{ big }} or more is {{ odds(tail) }}. The model has no room to say otherwise, because a
+# Poisson's variance must equal its mean.{% if games > 1 %} {{ name | possessive }} games had a mean of
+# {{ average | num(1) }} and a variance of {{ variance | num(1) }}.{% endif %}
 
 # %% [markdown]
 # ## The largest draw is not a limit
@@ -166,14 +168,16 @@ tail = night.loc[big:].sum()
 # without running it.
 
 # %% tags=["show"]
-runs = [post["draws"] // 10, post["draws"], post["draws"] * 10, post["draws"] * 100]
-largest = pd.DataFrame([largest_of(night, n) for n in runs], index=runs)
-never = (1 - tail) ** post["draws"]  # the chance that a run has no big night
+# The chance of a run with no big night.
+n = post["draws"]
+never = (1 - tail) ** n
 
 # %%
+runs = [n // 10, n, n * 10, n * 100]
+largest = pd.DataFrame([largest_of(night, run) for run in runs], index=runs)
 charts.figure(
     charts.intervals(
-        largest.assign(run=[f"{n:,} nights" for n in runs]),
+        largest.assign(run=[f"{run:,} nights" for run in runs]),
         "run",
         "median",
         "low",
@@ -186,7 +190,7 @@ charts.figure(
     alt=f"The typical highest score rises from {largest['median'].iloc[0]} to {largest['median'].iloc[-1]} as the run grows a thousandfold.",
     note=f"{name}, {season}, Poisson model. Medians and 95% ranges over runs.",
 )
-usual = largest.loc[post["draws"]]
+usual = largest.loc[n]
 second = None
 if is_the_posts:
     second = post["next_to_no_mass_above"]
@@ -197,22 +201,19 @@ if is_the_posts:
     }
 
 # %% [markdown]
-# A run of {{ post.draws | num }} tops out anywhere from {{ usual.low }} to {{ usual.high }}, depending
+# A run of {{ n | num }} usually tops out between {{ usual.low }} and {{ usual.high }}, depending
 # on the random seed, and its chance of containing no {{ big }} is {{ never | chance }}.
 # {% if is_the_posts %}The post's {{ post.largest_poisson_draw[name] }} is
 # {{ "just such a result" if usual.low <= post.largest_poisson_draw[name] <= usual.high else "outside that range" }}.
-# {% endif %}{% if second %}For {{ second.player }} the post found next to no chance above {{ second.points }} and no
-# draw above {{ post.largest_poisson_draw[second.player] }}; we put the chance of passing
-# {{ second.points }} at {{ odds(second.chance) }}, and his real best was {{ second.best }}.
-# {% endif %}
-#
-# The tail probability carries the same warning as the post's maximum and does not depend on
-# a seed, so it is what we report.
+# {% endif %}The chance of a big night depends on neither the seed nor the length of the run, so that is
+# what we report.{% if second %} For {{ second.player }}, the post found next to no chance above
+# {{ second.points }}; the Poisson puts it at {{ odds(second.chance) }}, and his real best was
+# {{ second.best }}.{% endif %}
 
 # %% [markdown]
 # ## Two numbers a player: the negative binomial
 #
-# Real rates do change. One night brings a weak defender and overtime, the next foul trouble and a
+# Real scoring rates do change. One night brings a weak defender and overtime, the next foul trouble and a
 # blowout. Let each game draw its own rate from a gamma distribution around $\mu_p$, and the score
 # has a negative binomial distribution {cite:p}`cameron2013`, with
 #
@@ -227,14 +228,15 @@ if is_the_posts:
 # %%
 ratios = np.arange(1, 10.5, 0.5)
 scores = np.arange(int(1.6 * big) + 1)
-phis = level / np.maximum(ratios - 1, 1e-6)
-shapes = pd.DataFrame(negative_binomial(scores, level, phis[:, None]), ratios, scores)
+fixed_mean = poisson.summary.at[star, "mean"]
+phis = fixed_mean / np.maximum(ratios - 1, 1e-6)
+shapes = pd.DataFrame(negative_binomial(scores, fixed_mean, phis[:, None]), ratios, scores)
 tails = 1 - shapes.loc[:, : big - 1].sum(axis=1)
 captions = pd.DataFrame(
     {
         "ratio": ratios,
         "text": [
-            f"{big} or more: {odds(p)}|s.d. {np.sqrt(level * ratio):.1f}, "
+            f"{big} or more: {odds(p)}|s.d. {np.sqrt(fixed_mean * ratio):.1f}, "
             + (f"φ = {prose.sig(phi)}" if ratio > 1 else "the Poisson")
             for ratio, phi, p in zip(ratios, phis, tails, strict=True)
         ],
@@ -281,25 +283,24 @@ charts.figure(
     ).add_params(slider),
     title=f"With the average fixed, dispersion moves the chance of {big} from {odds(tails.iloc[0])} to {odds(tails.iloc[-1])}",
     alt=f"The distribution of a night's score, with a slider that widens it and a readout of the chance of {big} or more.",
-    note=f"A negative binomial whose mean is known to be {level:.1f}. The dashed line marks {big}.",
+    note=f"A negative binomial with a mean of exactly {fixed_mean:.1f}. The fitted models are unsure of the mean, which fattens their tails a little. The dashed line marks {big}.",
 )
 
 # %% [markdown]
-# The tail is so sensitive that the whole question becomes where the slider belongs. The post lets
-# each player's games decide, starting from the prior $\phi_p \sim \operatorname{Gamma}(2, 2)$. The
-# book calls this model {term}`classic`.
+# So the whole question is where the slider belongs. The post lets each player's games decide,
+# starting from the {term}`prior` $\phi_p \sim \operatorname{Gamma}(2, 2)$. We call this model
+# {term}`classic`.
 
 # %%
-charts.stan_program("classic.stan")
+charts.stan_program("classic.stan", start="model {")
 phi = classic.summary.at[star, "phi"]
 
 # %% [markdown]
-# As before, the last lines sum the games, this time through each player's histogram. The fit gives
+# The last lines again sum the games, this time through each player's histogram. The fit gives
 # {{ name }} a precision near {{ phi | sig }}, and his chance of {{ big }} becomes
-# {{ odds(chance.classic) }}. That is the post's cure: room for big nights. Whether it is the right
-# amount of room is a separate question.
+# {{ odds(chance.classic) }}. That is the post's cure: room for big nights. But is it the right amount?
 
-# %% [markdown] when="playoff_high is not None"
+# %% [markdown] when="big_in_playoffs"
 # ## A game that the fit never saw
 
 # %%
@@ -315,7 +316,7 @@ unseen = pd.Series(
 in_82 = 1 - (1 - unseen) ** 82
 
 # %% [markdown]
-# The fits read the regular season only, so the playoffs are a fair test.
+# The fits read the regular season only, so the playoffs are new to them.
 # {{ name | possessive }} best there was {{ playoff_high | plural("point") }}{{ on_date }}{% if is_the_posts and playoff_high == post.big_night.points %},
 # in the game that won the Finals. It is evidently the night that the post had in mind, since he never
 # scored as many in the regular season{% endif %}.
@@ -342,7 +343,7 @@ charts.table(
 #
 # A *posterior predictive check* {cite:p}`gelman2013` has the fitted model replay the season many
 # times, and asks whether the actual one would stand out among the replays. We care about scatter, so we
-# compare the standard deviation of a player's games.
+# compare the standard deviation (s.d.) of a player's games.
 
 # %%
 FEWEST_GAMES = 5
@@ -360,17 +361,19 @@ precisions = means**2 / extras
 
 
 # %% tags=["show"]
-def replayed_sd(player_id):
-    """The s.d. of his games in one replayed season for each posterior draw."""
-    mu, phi = means[player_id], precisions[player_id]
-    size = (int(record.at[player_id, "games"]), len(mu))
-    return rng.negative_binomial(phi, phi / (phi + mu), size).std(axis=0, ddof=1)
+# One season for each posterior draw.
+def replayed_sd(who):
+    mu, phi = means[who], precisions[who]
+    size = (played[who], len(mu))
+    rate = rng.gamma(phi, mu / phi, size)
+    points = rng.poisson(rate)
+    return points.std(axis=0, ddof=1)
 
 
 # %%
-def replayed_poisson_sd(player_id):
-    size = (int(record.at[player_id, "games"]), len(poisson_means))
-    return rng.poisson(poisson_means[player_id], size).std(axis=0, ddof=1)
+def replayed_poisson_sd(who):
+    size = (played[who], len(poisson_means))
+    return rng.poisson(poisson_means[who], size).std(axis=0, ddof=1)
 
 
 real_sd, labels = np.sqrt(record["variance"]), surnames(names[checked])
@@ -389,12 +392,21 @@ real = replays.assign(
 )
 rows = pd.concat([replays[::2], real[::2], replays[1::2]])
 his_replays = replays.set_index("model").iloc[:2]
+if len(checked) > 1:
+    finding = (
+        f"Of {len(checked)} scorers, the Poisson is too narrow for {too_narrow['poisson'] or 'none'} "
+        f"and the classic model too wide for {too_wide['classic'] or 'none'}"
+    )
+else:
+    finding = (
+        f"The Poisson {'is' if too_narrow['poisson'] else 'is not'} too narrow for him, "
+        f"and the classic model {'is' if too_wide['classic'] else 'is not'} too wide"
+    )
 charts.figure(
     charts.intervals(
         rows, "player", "sd", "low", "high", by="model", x_title="S.d. of a season’s games (points)"
     ),
-    title=f"Of {prose.plural(len(checked), 'scorer')}, the Poisson is too narrow for {too_narrow['poisson'] or 'none'} "
-    f"and the classic model too wide for {too_wide['classic'] or 'none'}",
+    title=finding,
     alt="For each scorer, the actual standard deviation of his games beside the range that each model's replays give.",
     note=f"{season}. Medians and 95% ranges of {len(means)} replayed seasons; the grey dot is the actual one.",
 )
@@ -416,7 +428,6 @@ def about(count):
     return "under 0.1" if count < 0.1 else prose.num(count, 1 if count < 10 else 0)
 
 
-played = record["games"]
 marks = sorted({round(big * share) for share in (0.6, 0.8, 1)})
 counted = pd.DataFrame(
     {"Actual": [nights.loc[:, mark:].to_numpy().sum() for mark in marks]}
@@ -435,51 +446,55 @@ charts.table(
 )
 top = counted.iloc[-1]
 too_many = top.Classic > 2 * top.Actual + 5
+tuned_error = (counted["Tuned"] - counted["Actual"]) / np.sqrt(counted["Tuned"].clip(1))
+tuned_over, tuned_under = (list(counted.index[side * tuned_error > 2]) for side in (1, -1))
 
 # %% [markdown]
 # There {{ "was" if top.Actual == 1 else "were" }} {{ top.Actual | plural("night") }} of {{ big }} or more.
 # The Poisson expects {{ about(top.Poisson) }} and the classic model {{ about(top.Classic) }}.
 # {% if too_many %}So the cure overshoots, and on the very games to which it was fitted.{% endif %}
 #
-# The last column is the {term}`tuned` model, which [a later chapter](better-counts.md) builds. It expects
-# {{ about(top.Tuned) }}{% if top.Tuned > top.Actual + 2 * top.Tuned ** 0.5 %}, which is also too many{% endif %}.
-# Unlike the others it does not replay the season: it forecasts each player's next game, from his latest
-# form and allowing that his role may change. The fair test of a forecast is
+# The last column is the tuned model, which [a later chapter](better-counts.md) builds. It expects
+# {{ about(top.Tuned) }}.{% if tuned_over %} It is too generous with nights of {{ tuned_over | names }}.{% endif %}
+# {% if tuned_under %}It expects too few nights of {{ tuned_under | names }}.
+# {% endif %}It is not replaying the season, though: it forecasts each player's next game, from his recent
+# form and allowing that his role may change. The fair test of that is
 # [on games that it has not seen](trust.md#forecasts-of-a-night).
 
 # %% [markdown]
 # ## Where the fat tail comes from
 #
-# The variance formula can be run backwards. Given a player's average $m$ and variance $v$, the
-# precision that matches them is $m^2 / (v - m)$. We can set that beside the prior.
+# The posterior weighs two things: what his games say about $\phi_p$, and what the prior says. With his
+# mean held at his average, we can work out each on a grid and look at them apart.
 
 # %%
+TOO_ALIKE = f"{prose.possessive(name)} games are too few, or too alike, to suggest a precision of their own."
 if games < FEWEST_GAMES or variance <= average:
-    raise NotEnoughData(
-        f"{prose.possessive(name)} games are too few, or too alike, to suggest a precision of their own."
-    )
+    raise NotEnoughData(TOO_ALIKE)
 
 # %% tags=["show"]
-matching = average**2 / (variance - average)
-prior_above = (1 + 2 * matching) * np.exp(-2 * matching)  # the tail of a Gamma(2, 2)
+grid = np.geomspace(0.05, 300, 240)
+his = nights.loc[star]
+fit = log_likelihood(his, average, grid)
+favoured = grid[fit.argmax()]
 
 # %%
-grid = np.geomspace(0.05, max(60, 3 * matching), 160)
-his = nights.loc[star][lambda counts: counts > 0]
-log_likelihood = np.log(negative_binomial(his.index, average, grid[:, None])) @ his.to_numpy()
+if favoured == grid[-1]:
+    raise NotEnoughData(TOO_ALIKE)
+prior_above = (1 + 2 * favoured) * np.exp(-2 * favoured)  # The tail of a Gamma(2, 2).
 log_prior = 2 * np.log(grid) - 2 * grid  # Per unit of log phi, as the axis is.
 curves = pd.DataFrame(
     {
-        "His games": log_likelihood,
+        "His games": fit,
         "The prior": log_prior,
-        "classic": log_prior + log_likelihood,
+        "classic": log_prior + fit,
     },
     index=pd.Index(grid, name="phi"),
 )
 curves = (
     np.exp(curves - curves.max()).reset_index().melt("phi", var_name="curve", value_name="height")
 )
-prior_rules = matching > 1.3 * phi
+prior_rules = favoured > 1.3 * phi
 charts.figure(
     charts.lines(
         curves,
@@ -490,7 +505,7 @@ charts.figure(
         y_title="Relative plausibility",
         log_x=True,
     ),
-    title=f"His games suggest a precision near {prose.sig(matching)}; "
+    title=f"His games suggest a precision near {prose.sig(favoured)}; "
     + (
         f"the prior drags it to {prose.sig(phi)}"
         if prior_rules
@@ -501,11 +516,10 @@ charts.figure(
 )
 
 # %% [markdown]
-# A Gamma(2, 2) has mean 1, which describes a player whose standard deviation exceeds his average. The
-# chance that it gives to a precision of {{ matching | sig }} or more is {{ odds(prior_above) }}.
-# {% if prior_rules %}The posterior is a compromise between the two curves, so the model makes him
-# streakier than his games do. The lesson is general: a prior that looks mild
-# can be a strong claim, and the way to find out is to translate it into points.
+# A Gamma(2, 2) has mean 1, which describes a player whose standard deviation exceeds his average. It
+# puts the chance of a precision of {{ favoured | sig }} or more at {{ odds(prior_above) }}.
+# {% if prior_rules %}The posterior is a compromise, so the model makes him streakier than his games do.
+# A prior that looks mild can be a strong claim, and the way to find out is to translate it into points.
 # {% else %}For {{ name }} the prior adds little width. The trouble comes with a steady high
 # scorer, whose games call for a precision that the prior all but forbids.{% endif %}
 
@@ -540,23 +554,22 @@ charts.figure(
         y_title="Estimate less raw average (points)",
     )
     + charts.rule(y=0),
-    title=f"Estimates move by {moved_few:.1f} points for the players with fewest games, and {moved_many:.1f} for the busier half",
+    title=f"Pooling moves the players with fewest games by {moved_few:.1f} points, and the busier half by {moved_many:.1f}",
     alt="Each player's classic estimate less his raw average, against his games played.",
-    note=f"{season}, classic model, {len(pull):,} players. The title gives average distances; “fewest” is {prose.plural(pull.loc[fewer, 'games'].max(), 'game')} or under.",
+    note=f"{season}, classic model, {len(pull):,} players. The title gives average moves; “fewest” is {prose.plural(pull.loc[fewer, 'games'].max(), 'game')} or under.",
 )
 
 # %% [markdown]
 # {{ example.player }} averaged {{ example.average | num(1) }} in {{ example.games | plural("game") }}.
-# The model puts his true mean at {{ example["mean"] | interval(example.mean_low, example.mean_high) }},
-# with a 95% {term}`credible interval` that says how little is known. He stays in the table, and the
+# The model puts his true mean at {{ example["mean"] | num }}, with a 95% {term}`credible interval` of
+# {{ example.mean_low | num }} to {{ example.mean_high | num }}. He stays in the table, and the
 # interval does the work of the minimum-games rule.
 #
-# Two details deserve care. Everyone is pulled towards the same centre, here
-# $\theta$ = {{ classic.hyper["mean"].theta | num(1) }}, although a player who rarely gets on the floor
-# is seldom an average scorer. And the program keeps $\mu_p$ positive without rescaling the normal for
-# the part that was cut off, so $\theta$ and $\sigma$ are not quite the parameters that they appear to
-# be. Pooling the logarithm of the mean, among players with like minutes, avoids both, and the
-# tuned model does that where it can.
+# But everyone is pulled towards the same centre, here $\theta$ = {{ classic.hyper["mean"].theta | num(1) }},
+# and a player who rarely gets on the floor is seldom an average scorer. The normal is also cut off at
+# zero without being rescaled, so $\theta$ and $\sigma$ are not quite the parameters that they appear to
+# be. The tuned model avoids both faults by pooling the logarithm of the mean, among players with like
+# minutes where those are known.
 
 # %% [markdown]
 # ## Why not quasi-Poisson?
@@ -568,13 +581,16 @@ charts.figure(
 
 # %% tags=["show"]
 y = np.arange(150.0)
-probability = np.exp(-level) * level**y / factorial(y)
-totals = {k: (probability ** (1 / k)).sum() for k in (1, 2, 3)}
+log_p = y * np.log(level) - level
+p = np.exp(log_p - gammaln(y + 1))
+totals = {}
+for k in (1, 2, 3):
+    totals[k] = (p ** (1 / k)).sum()
 
 # %% [markdown]
 # They add up to {{ totals[1] | num(1) }} when $k = 1$, but to {{ totals[2] | num(1) }} when $k = 2$
 # and {{ totals[3] | num(1) }} when $k = 3$. This is no probability distribution, so it is no
-# likelihood: it gives no chance of {{ big }}, and a sampler left to choose $k$ is rewarded simply for
+# likelihood: it cannot say how likely {{ big }} is, and a sampler left to choose $k$ is rewarded simply for
 # raising it.
 #
 # The idea behind it is sound, though. Put $\phi_p = \mu_p / (k - 1)$ in the negative binomial and the
@@ -601,27 +617,31 @@ totals = {k: (probability ** (1 / k)).sum() for k in (1, 2, 3)}
 # Poisson model of points call him streaky?
 
 # %% tags=["solution"]
-worth, made = np.array([1, 2, 3]), np.array([5, 7, 2])
-simulated = rng.poisson(made, (100_000, 3)) @ worth
+worth = np.array([1, 2, 3])
+made = np.array([5, 7, 2])
+shots = rng.poisson(made, (100_000, 3))
+simulated = shots @ worth
 
 # %% [markdown] tags=["solution"]
 # Multiplying a count by $c$ multiplies its mean by $c$ and its variance by $c^2$. So the mean is
 # $5 + 14 + 6$ = {{ (worth * made).sum() }} and the variance is $5 + 28 + 18$ =
 # {{ (worth ** 2 * made).sum() }}; a simulation gives {{ simulated.mean() | num(1) }} and
-# {{ simulated.var() | num(1) }}. A Poisson would find twice the variance that it allows, in a player
-# whose rates never change.
+# {{ simulated.var() | num(1) }}. So yes: he has twice the variance that a Poisson allows, though
+# his rates never change.
 
 # %% [markdown] tags=["exercise"]
 # **How long a wait? (pencil).** If a night has chance $q$, how many games give an even chance of seeing
 # at least one? Apply your formula to {{ name | possessive }} chance of {{ big }} under each model.
 
 # %% tags=["solution"]
-wait = np.log(0.5) / np.log1p(-pd.Series(chance).clip(1e-12, 1 - 1e-12))
+q = pd.Series(chance)
+q = q.clip(1e-12, 1 - 1e-12)
+wait = np.log(0.5) / np.log1p(-q)
+waits = wait.to_frame("Games")
+waits["Seasons of 82"] = wait / 82
 charts.table(
-    pd.DataFrame({"Games": wait, "Seasons of 82": wait / 82})
-    .rename(MODEL_NAMES)
-    .rename_axis("Model"),
-    {"Games": prose.sig, "Seasons of 82": prose.sig},
+    waits.rename(MODEL_NAMES),
+    dict.fromkeys(waits, prose.sig),
 )
 
 # %% [markdown] tags=["solution"]
@@ -631,19 +651,24 @@ charts.table(
 # %% [markdown] tags=["exercise"]
 # **Another prior (code).** Hold {{ name | possessive }} mean at `level`, and compute the posterior of
 # $\phi$ on a grid under a Gamma(2, 0.1) prior, whose mean is 20. What is his chance of {{ big }} now?
-# His games are in `nights.loc[star]`, and `negative_binomial(values, mean, phi)` gives probabilities.
+# Use `log_likelihood(nights.loc[star], level, phis)` and `negative_binomial(values, mean, phi)`.
 
 # %% tags=["solution"]
-candidates = np.geomspace(0.02, 500, 400)
-seen = nights.loc[star][lambda counts: counts > 0]
-support = np.log(negative_binomial(seen.index, level, candidates[:, None])) @ seen.to_numpy()
-tail_at = 1 - negative_binomial(np.arange(big), level, candidates[:, None]).sum(axis=1)
+phis = np.geomspace(0.02, 500, 400)
+his = nights.loc[star]
+fit = log_likelihood(his, level, phis)
+y = np.arange(big)[:, None]
+pmf = negative_binomial(y, level, phis)
+tail_at = 1 - pmf.sum(axis=0)
 
 
 def chance_under(rate):
-    # The grid is even in log phi, which adds one to the power of phi in the gamma density.
-    log_weight = support + 2 * np.log(candidates) - rate * candidates
-    return np.average(tail_at, weights=np.exp(log_weight - log_weight.max()))
+    # The gamma density, times phi
+    # since the grid is even in logs.
+    log_w = fit + 2 * np.log(phis)
+    log_w -= rate * phis
+    w = np.exp(log_w - log_w.max())
+    return w @ tail_at / w.sum()
 
 
 # %% [markdown] tags=["solution"]
@@ -657,16 +682,19 @@ def chance_under(rate):
 # two models never get right?
 
 # %% tags=["solution"]
-small = np.arange(5)
-shares = {"Actual": nights.reindex(columns=small, fill_value=0).sum() / record["games"].sum()} | {
-    MODEL_NAMES[model]: np.average(fit.pmf[small], axis=0, weights=fit.summary["games"])
-    for model, fit in fits.items()
-}
-shares = pd.DataFrame(shares, index=small).rename_axis("Points")
+low = pd.RangeIndex(5, name="Points")
+seen = nights.sum() / played.sum()
+seen = seen.reindex(low, fill_value=0)
+shares = seen.to_frame("Actual")
+for model, each in fits.items():
+    weights = each.summary["games"]
+    total = weights @ each.pmf[low]
+    label = MODEL_NAMES[model]
+    shares[label] = total / sum(weights)
 charts.table(
-    shares,
-    dict.fromkeys(shares, lambda share: prose.pct(share, 1)),
-    title="The share of all games with each low score",
+    100 * shares,
+    dict.fromkeys(shares, 1),
+    title="Low scores, as % of games",
 )
 
 # %% [markdown] tags=["solution"]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import hoopbook
-from hoopbook.nights import largest_of, negative_binomial, pair_chances, post_claims
+from hoopbook.nights import largest_of, log_likelihood, negative_binomial, pair_chances, post_claims
 
 
 @given(mean=st.floats(0.01, 80), phi=st.floats(0.02, 500))
@@ -20,6 +20,14 @@ def test_a_huge_precision_gives_the_poisson():
     values = np.arange(60)
     poisson = stats.poisson.pmf(values, 27)
     np.testing.assert_allclose(negative_binomial(values, 27, 2.7e7), poisson, rtol=1e-4)
+
+
+def test_log_likelihood_of_a_histogram_is_that_of_its_games():
+    games, phis = np.array([0, 12, 12, 31]), np.array([0.5, 4, 300])
+    # Scores that never happened may have no chance at all, and must not count.
+    histogram = pd.Series(np.bincount(games, minlength=2000))
+    expected = [stats.nbinom.logpmf(games, phi, phi / (phi + 14)).sum() for phi in phis]
+    np.testing.assert_allclose(log_likelihood(histogram, 14, phis), expected)
 
 
 @pytest.mark.parametrize("draws", [1, 40, 400])

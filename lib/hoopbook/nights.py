@@ -23,6 +23,12 @@ def negative_binomial(values: ArrayLike, mean: ArrayLike, phi: ArrayLike) -> np.
     return np.exp(ways + xlogy(values, mean / (mean + phi)) - phi * np.log1p(mean / phi))
 
 
+def log_likelihood(histogram: pd.Series, mean: float, phis: np.ndarray) -> np.ndarray:
+    """The negative binomial log chance of a player's games, counted by score, at each phi."""
+    seen = histogram[histogram > 0]
+    return np.log(negative_binomial(seen.index, mean, phis[:, None])) @ seen.to_numpy()
+
+
 def largest_of(pmf: pd.Series, draws: int) -> pd.Series:
     """The median and 95% range (low, high) of the largest of `draws` nights from `pmf`."""
     at_most = (pmf.astype(float).cumsum() / pmf.astype(float).sum()) ** draws
