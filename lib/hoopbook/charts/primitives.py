@@ -49,9 +49,14 @@ def intervals(
         color=series_colour(rows, model),
         tooltip=tooltips(rows, x_format, x="Estimate", low="From", high="To"),
     )
+    if by == label:
+        base.encoding.color.legend = None
     if dodged:
         base = base.encode(yOffset=alt.YOffset("series:N", scale=alt.Scale(domain=series)))
     x = quantity_axis(x_title, x_format, x_domain, log_x)
+    if not log_x:
+        # Names take half of a phone's width, and crowded ticks lose every other label.
+        x["axis"].tickCount = 5
     layers = [
         base.mark_rule(strokeWidth=2, clip=True).encode(x=alt.X("low:Q", **x), x2="high:Q"),
         base.mark_circle(size=60, opacity=1, clip=True).encode(x=alt.X("x:Q", **x)),
@@ -59,10 +64,17 @@ def intervals(
     if reference is not None:
         layers.insert(0, rule(x=reference))
     if marked := [name for name in order if name in highlight]:
-        band = alt.Chart(pd.DataFrame({"label": marked})).mark_rect(color=ACCENT, opacity=0.14)
-        layers.insert(0, band.encode(y=alt.Y("label:N", title=None)))
+        layers.insert(0, _bands(marked, ACCENT, 0.14))
+    if dodged:
+        layers.insert(0, _bands(order, MUTED, 0.08))
     height = len(order) * (12 + 10 * len(series)) + (80 if by else 50)
     return alt.LayerChart(layer=layers, height=height)
+
+
+def _bands(labels: list[str], shade: str, opacity: float) -> alt.Chart:
+    """A stripe behind each of these rows, which ties its dots to its label."""
+    stripes = alt.Chart(pd.DataFrame({"label": labels})).mark_rect(color=shade, opacity=opacity)
+    return stripes.encode(y=alt.Y("label:N", title=None))
 
 
 def distribution(
