@@ -10,6 +10,7 @@ import hoopbook
 from hoopbook import charts, prose
 from hoopbook.counts.observed import Observed
 from hoopbook.counts.scoring import scoreboard
+from hoopbook.nights import MODEL_NAMES
 from hoopbook.rapm.scoreboard import on_court_calibration
 from hoopbook.subjects import Subjects
 
@@ -21,6 +22,9 @@ if has_counts:
     points, scorer_id = results.counts("pts"), subjects.scorers[0]
     scorer = results.roster("counts").at[scorer_id, "player"]
     night_low, night_high = points.interval(scorer_id)
+named_after_file = has_counts and any(
+    "named after the file" in gap for gap in results.about("counts").get("gaps", {})
+)
 if has_rapm:
     ratings = results.ratings()
     best = ratings.iloc[0]
@@ -30,8 +34,12 @@ if has_rapm:
 
 # %% [markdown] tags=["answer"]
 # How consistent is a player, and how sure can we be of his impact?
-# {% if has_counts %}On four nights in five, we expect {{ night_low }} to {{ night_high }} points from the {{ scorer }} of {{ results.label("counts") }}.{% endif %}
-# {% if has_rapm %}The chance that our top-rated player of {{ results.label("rapm") }} really was the best is {{ best.chance_best | chance }}.{% endif %}
+#
+# {% if has_counts %}Going by {{ results.label("counts") }}, expect {{ night_low }} to {{ night_high }} points from {{ scorer }} four nights in five.{% endif %}
+# {% if has_rapm %}{{ best.player }} tops our {{ results.label("rapm") }} ratings, and the chance that he really was the best is {{ best.chance_best | chance }}.{% endif %}
+
+# %% [markdown] tags=["note"] when="named_after_file"
+# The game log names no player, so the book calls him after the file: “{{ scorer }}”. Rename the file, or add a `player` column, to change that.
 
 # %% [markdown]
 # - **Fans:** look up [any player](player.md), settle a [head to head](head-to-head.md), [build a line-up](lineup-builder.md) or sort the [league tables](league-tables.md).
@@ -53,17 +61,18 @@ odds = {m: results.counts("pts", m).chance_of_at_least(scorer_id, big_night) for
 charts.figure(
     charts.distribution(
         predicted.reset_index(), nights, x_title="Points in a game", by="model", bin_width=3
-    ),
+    )
+    + charts.rule(x=big_night, text=f"{big_night} points"),
     title=f"{prose.possessive(scorer)} chance of {big_night} or more is {prose.chance(odds['tuned'])} a night",
     alt=f"Bars of {prose.possessive(scorer)} real games under two predicted curves, Poisson and tuned.",
-    note=f"{results.label('counts')}. Bars are his {prose.plural(nights.sum(), 'game')}; lines are predictions.",
+    note=f"{results.label('counts')}. Bars are his {prose.plural(nights.sum(), 'game')}, in steps of three points; lines are predictions.",
 )
 
 # %% [markdown]
 # {{ scorer }} averaged {{ ((nights * nights.index).sum() / nights.sum()) | num(1) }} points.
-# A {term}`Poisson` model, which knows only how much he scores, puts his odds of {{ big_night }} or more at {{ odds.poisson | one_in }}.
+# A {term}`Poisson` model, which knows only how much he scores, puts his chance of {{ big_night }} or more at {{ odds.poisson | one_in }}.
 # Our {term}`tuned` model also learns how much he varies, and says {{ odds.tuned | one_in }}.
-# [Scoring nights](scoring-nights.md) shows where the gap comes from.
+# [The chapter on scoring nights](scoring-nights.md) shows where the gap comes from.
 
 # %% [markdown] needs=["counts/pts-tuned"] when="not has_counts or (points.pooled and len(subjects.ranked) > 2)"
 # ## Steady or streaky?
@@ -71,7 +80,14 @@ charts.figure(
 # %%
 stars = results.consistency("pts").loc[lambda table: table.index.isin(subjects.ranked)]
 steadiest, wildest = stars.iloc[0], stars.iloc[-1]
-unusual = int(((stars["low"] > 1) | (stars["high"] < 1)).sum())
+unusual = stars.loc[(stars["low"] > 1) | (stars["high"] < 1), "player"]
+if len(unusual) == 1:
+    side = "steadier" if stars.at[unusual.index[0], "high"] < 1 else "streakier"
+    finding = f"only {unusual.iloc[0]} is clearly {side}"
+else:
+    finding = (
+        f"{len(unusual) or 'none'} {'are' if len(unusual) else 'is'} clearly steadier or streakier"
+    )
 charts.figure(
     charts.intervals(
         stars,
@@ -79,19 +95,19 @@ charts.figure(
         "inconsistency",
         "low",
         "high",
-        x_title="Spread (1 = typical)",
+        x_title="Night-to-night swing (1 = typical)",
         model="tuned",
         reference=1,
     ),
-    title=f"{unusual or 'None'} of these {len(stars)} scorers {'is' if unusual < 2 else 'are'} clearly steadier or streakier than usual",
+    title=f"Of these {len(stars)} scorers, {finding} than is typical",
     alt=f"Intervals of inconsistency, from {steadiest.player}, the steadiest, to {wildest.player}.",
     note=f"{results.label('counts')}. Dots are estimates, and lines are 95% intervals.",
 )
 
 # %% [markdown]
 # Big scorers swing by more points simply because they score more, so we measure each against players with his average.
-# Of these {{ stars | length }}, {{ steadiest.player }} looks the steadiest and {{ wildest.player }} the streakiest.
-# The chance that those two are in the right order is {{ points.chance_steadier(stars.index[0], stars.index[-1]) | chance }}.
+# Here {{ steadiest.player }} looks the steadiest and {{ wildest.player }} the streakiest.
+# The chance that the first really is steadier than the second is {{ points.chance_steadier(stars.index[0], stars.index[-1]) | chance }}.
 # The [rankings](consistency-rankings.md) cover the whole league.
 
 # %% [markdown] needs=["rapm/tuned"]
@@ -99,7 +115,6 @@ charts.figure(
 
 # %%
 top = ratings.head(10)
-contenders = int((ratings["chance_best"].sort_values(ascending=False).cumsum() < 0.9).sum()) + 1
 charts.figure(
     charts.intervals(
         top,
@@ -110,17 +125,17 @@ charts.figure(
         x_title="Net points per 100 possessions",
         model="tuned",
     ),
-    title=f"It takes {prose.plural(contenders, 'name')} to be 90% sure of including the best",
+    title=f"The chance that the best player is among these {len(top)} is {prose.chance(top['chance_best'].sum())}",
     alt=f"The {len(top)} highest ratings with their intervals, led by {best.player}.",
     note=f"{results.label('rapm')}, tuned RAPM. Dots are estimates, and lines are 95% intervals.",
 )
 
 # %% [markdown]
 # {term}`RAPM` asks how the score moves when a player is on the floor, allowing for the other nine.
-# It rates {{ best.player }} at {{ best.net | interval(best.net_low, best.net_high, sign=True) }} points per 100 possessions, with a 95% {term}`rank interval` of {{ best.rank_low | ordinal }} to {{ best.rank_high | ordinal }}.
-# Two case studies ask how sure we can be of [{{ ratings.player[subjects.leader] }}](leader.md) and of [{{ ratings.player[subjects.mid_table] }}](mid-table.md).
+# It rates {{ best.player }} at {{ best.net | interval(best.net_low, best.net_high, sign=True) }} points per 100 possessions, and his {term}`true rank <rank interval>` could be anywhere from {{ best.rank_low | ordinal }} to {{ best.rank_high | ordinal }}.
+# Two case studies look closely at [{{ ratings.player[subjects.leader] }}](leader.md) and [{{ ratings.player[subjects.mid_table] }}](mid-table.md).
 
-# %% [markdown] needs=["rapm/tuned"]
+# %% [markdown] when="has_rapm"
 # ## One night says little
 
 # %%
@@ -144,15 +159,15 @@ charts.figure(
         model="tuned",
         reference=0,
     ),
-    title=f"One game’s margin is {prose.sig(five['night_sd'] / five['sd'])} times as uncertain as the line-up’s rating",
+    title=f"One game’s margin is about {prose.num(five['night_sd'] / five['sd'])} times as uncertain as a line-up’s rating",
     alt="A short interval for the line-up's expected margin above a long one for a single game.",
     note=f"{results.label('rapm')}. 95% intervals; a game is 100 possessions at each end.",
 )
 
 # %% [markdown]
-# Put {{ ratings.player[subjects.five] | names }} on the floor, and we expect a margin of {{ five.net | interval(five.low, five.high, sign=True) }} per 100 possessions against five players rated zero.
+# Put {{ ratings.player[subjects.five] | names }} on the floor, and we expect a margin of {{ five.net | interval(five.low, five.high, sign=True) }} points per 100 possessions against an average five.
 # A single game could end anywhere from {{ five.night_low | span(five.night_high, sign=True) }}.
-# [The line-up chapter](lineup.md) adds up the five error bars properly.
+# [The line-up chapter](lineup.md) shows how five error bars combine.
 
 # %% [markdown] when="results.has('counts/holdout-tuned') or results.has('rapm/holdout')"
 # ## Do the error bars hold?
@@ -160,15 +175,19 @@ charts.figure(
 # %%
 checks = {}
 if results.has("counts/holdout-tuned"):
-    fits = [f"counts/holdout-{model}" for model in ("poisson", "classic", "tuned")]
+    fits = [f"counts/holdout-{model}" for model in MODEL_NAMES]
     scores = scoreboard([results.stored(fit) for fit in fits if results.has(fit)])
-    scores = scores.set_index("model").filter(["poisson", "classic", "tuned"], axis="index")
-    checks[f"Points, {results.label('counts')}"] = (scores["coverage"], scores["games"], 0.8)
+    scores = scores.set_index("model").filter(list(MODEL_NAMES), axis="index")
+    checks[f"A night’s points, {results.label('counts')}"] = (
+        scores["coverage"],
+        scores["games"],
+        0.8,
+    )
 if results.has("rapm/holdout"):
     on_court = on_court_calibration([results.stored("rapm/holdout")])
     on_court = on_court.query("group == 'all' and level == 0.95 and model in ('classic', 'tuned')")
     on_court = on_court.set_index("model")
-    heading = f"On-court ratings, {results.label('rapm')}"
+    heading = f"A player’s plus-minus, {results.label('rapm')}"
     checks[heading] = (on_court["coverage"], on_court["players"], 0.95)
 
 
@@ -178,7 +197,7 @@ def coverage_panel(share, count, promised):
         {"share": share, "low": share - margin, "high": (share + margin).clip(upper=1)}
     )
     return charts.intervals(
-        rows.reset_index(names="model"),
+        rows.rename(MODEL_NAMES).reset_index(names="model"),
         "model",
         "share",
         "low",
@@ -191,19 +210,19 @@ def coverage_panel(share, count, promised):
 
 
 kept = [
-    f"{prose.pct(share['tuned'])} where they promise {promised:.0%}"
+    f"our {promised:.0%} intervals held {prose.pct(share['tuned'])} of the time"
     for share, _, promised in checks.values()
 ]
 charts.figure(
     {heading: coverage_panel(*check) for heading, check in checks.items()},
-    title=f"On unseen games, our intervals hold {', and '.join(kept)}",
+    title=f"On unseen games, {', and '.join(kept)}",
     alt="For each model, the share of later results inside its intervals, beside the share promised.",
-    note="The dashed line is the promise. Lines reach two binomial standard errors either way.",
+    note="Tuned is our model, and classic the one that we started from. The dashed line is the promise; bars are two standard errors.",
 )
 
 # %% [markdown]
 # An interval is a promise, and it can be checked: we fit each model on the first half of the season and score it on the second.
-# [The scoreboard](trust.md) gives every result, good or bad, and two chapters build our [count model](better-counts.md) and our [RAPM](better-rapm.md) step by step.
+# [The full tests](trust.md) give every result, good or bad, and two chapters build our [count model](better-counts.md) and our [RAPM](better-rapm.md) step by step.
 
 # %% [markdown]
 # ## Where this comes from
