@@ -6,7 +6,7 @@ team = None
 # %%
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+from scipy import stats
 
 import hoopbook
 from hoopbook import charts, prose
@@ -79,9 +79,12 @@ if has_replays:
 
 checks = pd.DataFrame(checks, columns=["test", "model", "promised", "delivered", "se"])
 checks["gap"] = checks["delivered"] - checks["promised"]
-checks["missed"] = checks["gap"].abs() > np.maximum(SLACK, 2 * checks["se"])
+# A wide gap with a wider error is neither kept nor missed.
+checks["kept"] = checks["gap"].abs() <= SLACK
+checks["missed"] = ~checks["kept"] & (checks["gap"].abs() > 2 * checks["se"])
 ours = checks[checks["model"] == "tuned"].set_index("test")
-kept = (~checks["missed"]).groupby(checks["model"]).sum()
+kept = checks.groupby("model")["kept"].sum()
+undecided = [test.lower() for test in ours.index[~(ours["kept"] | ours["missed"])]]
 if ours.empty or ours["se"].min() > SLACK:
     headline = "These games are too few to say."
 elif not (has_counts or has_holdout):
@@ -90,6 +93,8 @@ elif ours["missed"].all():
     headline = "Not on these games."
 elif ours["missed"].any():
     headline = "Mostly." if ours["missed"].mean() < 0.5 else "Only in part."
+elif undecided:
+    headline = "As far as these games can tell."
 else:
     headline = "Yes, on these tests."
 
@@ -99,21 +104,15 @@ else:
 # {{ board.coverage.tuned | pct }} of unseen games.
 # {% endif %}{% if has_holdout %}Our 95% ranges for a player's later plus-minus held
 # {{ ours.delivered["Later plus-minus"] | pct }} of players.
-# {% endif %}{% if has_replays %}In simulation, our 95% intervals for RAPM held
-# {{ ours.delivered["Simulated ratings"] | pct }} of true ratings, {{ "but only" if ours.missed["Simulated stars"] and ours.gap["Simulated stars"] < 0 else "and" }}
-# {{ ours.delivered["Simulated stars"] | pct }} of the very best.
+# {% endif %}{% if has_replays %}In simulation, our 95% ranges for impact held
+# {{ ours.delivered["Simulated ratings"] | pct }} of true ratings, {{ "but only" if ours.gap["Simulated stars"] < -SLACK else "and" }}
+# {{ ours.delivered["Simulated stars"] | pct }} for the very best players.
 # {% endif %}{% if not ours | length %}This edition has no test of its own, so the evidence is
 # [the same models' record on NBA seasons](#the-record-over-several-seasons).{% endif %}
 
 # %% when="len(checks) > 0"
-seasons_here = "; ".join(
-    f"{words}: {results.label(half)}"
-    for words, half, tested in [
-        ("Nights", "counts", has_counts),
-        ("RAPM", "rapm", has_holdout or has_replays),
-    ]
-    if tested
-)
+tested = ["counts"] * has_counts + ["rapm"] * (has_holdout or has_replays)
+seasons_here = prose.names(dict.fromkeys(map(results.label, tested)))
 gaps = checks.assign(
     low=checks["gap"] - 2 * checks["se"],
     high=(checks["gap"] + 2 * checks["se"]).clip(upper=1 - checks["promised"]),
@@ -128,12 +127,15 @@ charts.figure(
         "high",
         by="model",
         reference=0,
-        x_title="Held − promised (% points)",
+        x_title="Held − promised (percentage points)",
     ),
-    title=f"The tuned intervals pass {kept['tuned']} of {prose.plural(len(ours), 'test')}, and the classic ones {kept['classic']}",
+    title=f"The tuned intervals pass {kept['tuned']} of {prose.plural(len(ours), 'test')}, and the classic ones {kept['classic']}"
+    if len(undecided) < len(ours)
+    else "These games are too few to judge the tuned intervals",
     alt="For each test, how far each model's coverage was from its promise. Zero is honest, left is overconfident and right is too cautious.",
-    note=f"{seasons_here}. Left of zero is overconfident; right is too cautious. Bars are two standard errors. "
-    f"A test is passed within {100 * SLACK:.0f} points, or within its bar.",
+    note=f"{seasons_here}. Tuned is our model, and classic the one that we started from. Left of zero is overconfident; right is too cautious. Bars are two standard errors. "
+    f"A pass is within {100 * SLACK:.0f} of zero."
+    + (f" Too noisy to call for the tuned model: {prose.names(undecided)}." if undecided else ""),
 )
 
 # %% [markdown] tags=["objectives"]
@@ -194,7 +196,7 @@ def accuracy_table(rows, title):
             ]
             if rows["skill_ratio"].notna().all()
             else None,
-            "Gain on minutes": list(map(with_error, rows["gain"], rows["gain_se"])),
+            "Gain on minutes prior": list(map(with_error, rows["gain"], rows["gain_se"])),
         }
     )
     charts.table(table.rename(NAMES).rename_axis("Model"), {"Error": 2}, title, highlight=["Tuned"])
@@ -228,14 +230,15 @@ def calibration_plot(rows, x, y):
 #
 # For each later game, find the percentile of the forecast at which the actual score fell: its
 # {term}`PIT`. A score is a whole number and covers a range of percentiles, so we spread the game evenly
-# over that range {cite:p}`czado2009`. An 80% interval holds the games between the 10th and the 90th.
+# over that range {cite:p}`czado2009`. An 80% interval holds the games between the 10th and the 90th,
+# so its coverage comes from a histogram of the percentiles.
 
 
 # %% tags=["show"]
 def coverage(bins, level):
-    """The share of games whose percentile fell in the middle `level` of their forecast."""
-    middle = ((bins["low"] + bins["high"]) / 2 - 0.5).abs() < level / 2
-    return bins.loc[middle, "share"].sum()
+    centre = (bins.low + bins.high) / 2
+    held = abs(centre - 0.5) < level / 2
+    return bins.share[held].sum()
 
 
 # %%
@@ -257,14 +260,15 @@ charts.figure(
         GROUPS[group]: calibration_plot(rows, "promised", "held")
         for group, rows in curves.groupby("group")
     },
-    title=f"The {prose.possessive(worst.idxmin().replace('poisson', 'Poisson') + ' model')} intervals stay nearest their promise, within {prose.plural(np.ceil(100 * worst.min()), 'point')}",
+    title=f"The {prose.possessive(worst.idxmin().replace('poisson', 'Poisson') + ' model')} intervals stray least from their promise: {prose.plural(np.ceil(100 * worst.min()), 'percentage point')} at most",
     alt="The share of later games inside each model's intervals, against the share promised. An honest model follows the diagonal.",
     note=f"Points, {results.label('counts')}: {scored['all']:,.0f} later games by players seen in both halves, {scored['stars']:,.0f} of them by stars. Below the diagonal is overconfident.",
 )
 
 # %% [markdown]
 # At 80%, the {term}`Poisson` holds {{ board.coverage.poisson | pct }} of games, the {term}`classic`
-# negative binomial {{ board.coverage.classic | pct }} and the {term}`tuned` model {{ board.coverage.tuned | pct }}.
+# negative binomial {{ board.coverage.classic | pct }} and the {term}`tuned` model {{ board.coverage.tuned | pct }}.{% if ours.gap["Later nights"] < -2 * ours.se["Later nights"] %}
+# So over a whole half-season, the tuned intervals are too narrow.{% endif %}
 # {% if scored.stars >= 1 %}For stars the classic figure is {{ board.coverage_stars.classic | pct }}, and the
 # tuned {{ board.coverage_stars.tuned | pct }}.{% if board.coverage_stars.classic > board.coverage.classic + 0.05 %}
 # An average over the league can hide a group for which a model is far too vague.{% endif %}{% endif %}
@@ -322,7 +326,8 @@ charts.figure(
 # Nobody ever observes a player's true rating, so we test what the ratings imply. First, accuracy: given
 # who was on the floor in each later game, and for how many possessions, predict the final margin. Most of
 # a margin is luck, so all the errors look alike. The {term}`skill ratio` magnifies the part that can be
-# won: knowing only who is at home scores 0, and classic {term}`RAPM` scores 1.
+# won: knowing only who is at home scores 0, and classic {term}`RAPM` scores 1. The rival to beat is the
+# *minutes prior*: RAPM that is also told that coaches give better players more minutes.
 
 # %%
 skill = accuracy([holdout])
@@ -333,17 +338,16 @@ accuracy_table(
 tuned_skill = skill.loc["tuned"]
 
 # %% [markdown]
-# {% if tuned_skill.skill_ratio == tuned_skill.skill_ratio %}The rival to beat is the minutes prior,
-# which knows only that coaches give better players more minutes. On this season the tuned model is
-# {{ standing(tuned_skill.gain, tuned_skill.gain_se) }} it.
+# {% if tuned_skill.skill_ratio == tuned_skill.skill_ratio %}On this season the tuned model is
+# {{ standing(tuned_skill.gain, tuned_skill.gain_se) }} the minutes prior.
 # One season is a blunt test, which is why [several are pooled below](#the-record-over-several-seasons).
 # {% else %}On these games classic RAPM does no better than home court alone, so the ratio has no meaning,
 # and only the errors can be compared.{% endif %}
 #
 # Second, the intervals. Each player's team has some {term}`net rating` while he is on the floor in the
 # second half. The model gives a {term}`predictive interval` for it, from its doubt about everyone he
-# played with and against, plus the luck of those possessions. "Post's recipe" is the narrower version
-# that the original analysis [appears to have used](published.md).
+# played with and against, plus the luck of those possessions. We also test the post's recipe: the narrower
+# error bars that the original analysis [appears to have used](published.md).
 
 # %%
 held = on_court_95["coverage"]
@@ -352,22 +356,21 @@ everyone = on_court[
 ]
 charts.figure(
     calibration_plot(named(everyone), "level", "coverage"),
-    title=f"95% intervals for later plus-minus held {prose.pct(held['tuned', 'all'])} of players; by the post’s recipe, {prose.pct(held['post', 'all'])}",
+    title=f"Tuned 95% intervals held the later plus-minus of {prose.pct(held['tuned', 'all'])} of players; the post’s recipe held {prose.pct(held['post', 'all'])}",
     alt="The share of players whose later on-court net rating fell inside each model's intervals, against the share promised.",
     note=f"{results.label('rapm')}, {on_court_95.at[('tuned', 'all'), 'players']:,} players. “The post” is its recipe as we infer it.",
 )
 
 # %% [markdown]
-# This test uses the season's own games, but it is a lenient one. Much of each interval is the luck of the
-# possessions, so a model could misjudge its doubt about the players and still pass. To test that doubt
-# alone, we need a league in which the truth is known.
+# This is a lenient test. Much of each interval is the luck of the
+# possessions, so a model could misjudge its doubt about the players and still pass.
 
 # %% [markdown] when="'rapm' in results.halves" needs=["rapm/coverage"]
 # ## When the truth is known
 #
-# So we make one. Keep the season's line-ups, give every player an invented rating, and replay each
-# possession for 0, 1, 2 or 3 points. Then refit everything, penalties included, and count the intervals
-# that hold the invented truth. The truth is built to be awkward: it is what the tuned prior expects of
+# To test the intervals for the ratings themselves, we invent the truth. Keep the season's line-ups, give
+# every player a made-up rating, and replay each possession for 0, 1, 2 or 3 points. Then refit everything,
+# penalties included, and count the intervals that hold. Each made-up rating is what the tuned prior expects of
 # the player, plus a part of his own with heavier tails than any of the models assumes.
 
 # %%
@@ -399,7 +402,7 @@ charts.figure(
     ),
     title=f"Tuned intervals held {prose.pct(covered.tuned['Ratings'])} of true ratings, and {prose.pct(covered.tuned['Ratings of stars'])} of the stars’",
     alt="Coverage of 95% intervals in simulated seasons, for ratings, differences, line-ups and ranks, under the post's recipe, classic and tuned RAPM.",
-    note=f"{replays['seasons']} simulated seasons on the line-ups of {results.label('rapm')}; bars are two standard errors. "
+    note=f"{replays['seasons']} simulated seasons on the line-ups of {results.label('rapm')}; the dashed line is the promise, and bars are two standard errors. "
     "Stars are the truly best twentieth, and low minutes the least-used third.",
 )
 
@@ -408,8 +411,8 @@ charts.figure(
 # {{ covered.classic.Ratings | pct }}. Classic intervals are {{ widths.classic | num(1) }} points wide on
 # average, and tuned ones {{ widths.tuned | num(1) }}. For the least-used players the tuned ones hold
 # {{ covered.tuned["Ratings, low minutes"] | pct }}, against the classic {{ covered.classic["Ratings, low minutes"] | pct }}.
-# The classic prior takes a player whom it has hardly seen to be average, and pays for that here to the
-# extent that the tuned prior is right to think otherwise.
+# The classic prior assumes that a player who hardly plays is average. In this simulation he is only as good as
+# the tuned prior expects, so that comparison favours the tuned model.
 #
 # Stars are the hard case for any model that uses {term}`shrinkage`. It pulls every estimate towards the
 # ordinary, which is right on average and wrong for those who really are extraordinary. Pick out the
@@ -431,7 +434,7 @@ errors = errors[errors["possessions"] > 0]
 thirds = errors["possessions"].rank(method="first", pct=True)
 ratio = errors["bootstrap_sd"] / errors["posterior_sd"]
 ratio_low, ratio_high = ratio[thirds <= 1 / 3].median(), ratio[thirds > 2 / 3].median()
-both = errors.rename(columns={"posterior_sd": "classic", "bootstrap_sd": "Bootstrap"}).melt(
+both = errors.rename(columns={"posterior_sd": "Posterior", "bootstrap_sd": "Bootstrap"}).melt(
     "possessions", var_name="method", value_name="sd"
 )
 charts.figure(
@@ -461,7 +464,7 @@ by_bootstrap = simulated_95.loc[("bootstrap", "player")]
 #
 # In {{ by_bootstrap.seasons["all"] | plural("simulated season") }}, 95% intervals from the bootstrap held
 # {{ by_bootstrap.coverage["all"] | pct }} of true ratings, and {{ by_bootstrap.coverage["low minutes"] | pct }}
-# for the least-used players. The posterior intervals around the same classic estimates held
+# for the least-used players. Over all {{ replays["seasons"] }} seasons, the classic posterior intervals held
 # {{ covered.classic.Ratings | pct }} and {{ covered.classic["Ratings, low minutes"] | pct }}.
 
 # %% [markdown] when="results.simulated"
@@ -530,7 +533,7 @@ charts.table(
 # %% [markdown] when="results.simulated and results.has('counts/pts-tuned')"
 # Each simulated player also has a true streakiness: how much his share of the shots varies from night to
 # night. Its rank correlation with the tuned {term}`inconsistency` is {{ volatility.tuned | num(2) }}, and
-# with the post's measure {{ volatility.classic | num(2) }}.
+# with the post's measure {{ volatility.classic | num(2) }}.{% if max(volatility.values()) < 0.5 %} One season reveals little of it.{% endif %}
 
 # %% [markdown]
 # ## The record over several seasons
@@ -541,9 +544,8 @@ record_seasons = list(record["rapm_by_season"]["season"].unique())
 pooled_over = prose.plural(len(record_seasons), "NBA season")
 
 # %% [markdown]
-# A single season can flatter a model. The project therefore keeps a scoreboard of the same tests on
-# {{ record_seasons | names }}, which `hoopbook evaluate` recomputes. **This section is the same in every
-# edition**, and always describes those real NBA seasons.
+# A single season can flatter a model, so here are the same tests on the real NBA seasons
+# {{ record_seasons | names }}. **This section is the same in every edition.** `hoopbook evaluate` recomputes it.
 
 # %%
 all_counts = record["counts"].set_index(["stat", "split", "model"]).sort_index()
@@ -564,7 +566,7 @@ behind = [STATS[stat] for stat in others.index[others["gain"] < 0]]
 # Poisson {{ points.expected_40.poisson | num }}.{% if alternate is not none %} Fitted on each player's odd games and scored on his even
 # ones, which removes any drift through the season, it expected {{ alternate.expected_40 | num }} and saw
 # {{ alternate.observed_40 | num }}.{% endif %}{% if others | length %} Beyond points, it has the better
-# log score in {{ (others.gain >= 0).sum() }} of {{ others | length | plural("other stat") }}{% if behind %}, and the
+# log score in {{ (others.gain >= 0).sum() }} of the {{ others | length | plural("other stat") }}{% if behind %}, and the
 # worse in {{ behind | names }}{% endif %}.{% endif %}
 
 # %%
@@ -594,7 +596,8 @@ by_season = {
     .loc[lambda rows: rows.get("split", pd.Series("halves", rows.index)) == "halves"]
     for key in RIVALS
 }
-gains = pd.concat(by_season)["gain"]
+gains = pd.concat(by_season)
+ahead, clearly = ((gains["gain"] > margin).sum() for margin in (0, 2 * gains["gain_se"]))
 charts.figure(
     {
         RIVALS[key][0]: charts.intervals(
@@ -609,7 +612,7 @@ charts.figure(
         )
         for key, rows in by_season.items()
     },
-    title=f"The tuned models come out ahead in {(gains > 0).sum()} of {prose.plural(len(gains), 'comparison')}",
+    title=f"The tuned models come out ahead in {ahead} of {prose.plural(len(gains), 'comparison')}, and clearly in {clearly}",
     alt="The tuned models' gain over their rivals in each season of the stored scoreboard, with intervals.",
     note="Second halves of NBA seasons. Bars are two standard errors.",
 )
@@ -635,9 +638,7 @@ charts.table(
 )
 
 # %% [markdown]
-# Over the long run, then, the tuned intervals hold {{ long_run.Tuned.Ratings | pct }} of ratings,
-# {{ long_run.Tuned.Differences | pct }} of differences between players and
-# {{ long_run.Tuned["Line-ups"] | pct }} of line-ups. Their weakest row is
+# Over the long run the tuned intervals hold {{ long_run.Tuned.Ratings | pct }} of ratings. They do worst on
 # {{ long_run.Tuned.idxmin() | lower }}, at {{ long_run.Tuned.min() | pct }}.
 
 # %% [markdown]
@@ -656,8 +657,9 @@ charts.table(
 
 # %% [markdown] tags=["summary"]
 # - An interval is tested by counting what it holds, on games that the fit never saw or against a known truth.
-# {% if ours | length %}- In this edition the tuned intervals pass {{ kept.tuned }} of {{ ours | length | plural("test") }}{% if ours.missed.any() %}.
-#   They miss on {{ ours.index[ours.missed].str.lower().to_list() | names }}{% endif %}.
+# {% if len(undecided) < len(ours) %}- In this edition the tuned intervals pass {{ kept.tuned }} of {{ ours | length | plural("test") }}{% if ours.missed.any() %}.
+#   They miss on {{ ours.index[ours.missed].str.lower().to_list() | names }}{% endif %}{% if undecided %}.
+#   These games are too few to judge {{ undecided | names }}{% endif %}.
 # {% endif %}- Compare models on the same games, and give the difference a standard error.
 # - Shrinkage keeps its promise over the league, and not for the truly exceptional.
 # - A bootstrap of a shrunken estimate measures its stability, and not its distance from the truth.
@@ -675,8 +677,8 @@ se_of_100 = binomial_se(0.95, 100)
 needed = 0.95 * 0.05 / (0.03 / 2) ** 2
 
 # %% [markdown] tags=["solution"]
-# The standard error is $\sqrt{0.95 \times 0.05 / 100}$, or {{ (100 * se_of_100) | num(1) }} points, so 92 is
-# only {{ (0.03 / se_of_100) | num(1) }} of them short. It takes about {{ needed | sig }} results, and more if
+# The standard error is $\sqrt{0.95 \times 0.05 / 100}$, or {{ (100 * se_of_100) | num(1) }} percentage points, so 92% is
+# only {{ (0.03 / se_of_100) | num(1) }} standard errors short: weak evidence. It takes about {{ needed | sig }} results, and more if
 # they are team-mates, whose errors go together.
 
 # %% [markdown] tags=["exercise"]
@@ -686,14 +688,20 @@ needed = 0.95 * 0.05 / (0.03 / 2) ** 2
 # estimate.
 
 # %% tags=["solution"]
-true = rng.normal(size=200_000)
-estimate = (true + rng.normal(scale=np.sqrt(2), size=len(true))) / 3
-inside = np.abs(true - estimate) < 1.96 * np.sqrt(2 / 3)
-truly_best, seemingly_best = (inside[by > np.quantile(by, 0.95)].mean() for by in (true, estimate))
+truth = rng.normal(size=200_000)
+estimate = rng.normal(truth, 2**0.5) / 3
+reach = 1.96 * np.sqrt(2 / 3)
+inside = abs(truth - estimate) < reach
+
+
+def held_at_top(score):
+    cut = np.quantile(score, 0.95)
+    return inside[score > cut].mean()
+
 
 # %% [markdown] tags=["solution"]
-# The intervals hold {{ inside.mean() | pct }} overall, {{ truly_best | pct }} for the truly best and
-# {{ seemingly_best | pct }} for those who look best. A correct posterior keeps its promise for any group
+# The intervals hold {{ inside.mean() | pct }} overall, {{ held_at_top(truth) | pct }} for the truly best and
+# {{ held_at_top(estimate) | pct }} for those who look best. A correct posterior keeps its promise for any group
 # chosen from the data, such as the top of a leaderboard. It makes none for a group chosen by the truth.
 
 # %% [markdown] tags=["exercise"]
@@ -703,20 +711,21 @@ truly_best, seemingly_best = (inside[by > np.quantile(by, 0.95)].mean() for by i
 # %% tags=["solution"]
 ability = rng.normal(10, 6, 100_000)
 result = rng.normal(ability, 5)
-forecasters = {"Knows each player": (ability, 5), "Knows only the league": (10, np.hypot(6, 5))}
-exposed = pd.DataFrame(
-    [
-        (
-            who,
-            (np.abs(ndtr((result - mean) / sd) - 0.5) < 0.4).mean(),
-            np.mean(-(((result - mean) / sd) ** 2) / 2 - np.log(sd * np.sqrt(2 * np.pi))),
-        )
-        for who, (mean, sd) in forecasters.items()
-    ],
-    columns=["Forecaster", "80% held", "Log score"],
-)
-charts.table(exposed, {"80% held": prose.pct, "Log score": 2})
+informed = stats.norm(ability, 5)
+lazy = stats.norm(10, np.hypot(6, 5))
+
+
+def held_by(forecast):
+    pit = forecast.cdf(result)
+    return np.mean(abs(pit - 0.5) < 0.4)
+
+
+def log_score(forecast):
+    logs = forecast.logpdf(result)
+    return logs.mean()
+
 
 # %% [markdown] tags=["solution"]
-# One answer gives every player the league's distribution. Its coverage is perfect, but the log score
-# exposes it, and so would its coverage among high scorers alone. That is why this chapter reports both.
+# A lazy forecaster gives every player the league's distribution. Its intervals hold {{ held_by(lazy) | pct }}
+# of results, and those of one who knows each player {{ held_by(informed) | pct }}. The log score exposes it, at
+# {{ log_score(lazy) | num(2) }} against {{ log_score(informed) | num(2) }}, and so would its coverage among high scorers alone.
