@@ -47,7 +47,7 @@ net, spread = found.get("net"), found.get("pts inconsistency")
 #
 # <div data-slot="better">
 #
-# {% if net %}{{ first }} less {{ second }} is {{ net.difference | interval(net.low, net.high, sign=True) }} points per 100 possessions, with a 95% interval.{% endif %}
+# {% if net %}{{ first }} minus {{ second }} is {{ net.difference | interval(net.low, net.high, sign=True) }} points per 100 possessions, with a 95% interval.{% endif %}
 #
 # </div>
 # <div class="small">

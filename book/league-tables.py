@@ -31,7 +31,7 @@ top = league.iloc[0]
 # <div data-slot="status" data-defaults="{{ {'table': table, 'model': model} | urlencode | safe }}"></div>
 # <div data-slot="answer"><div class="box answer">
 #
-# {% if rankable %}**{{ top.player }}** {{ "has the best rating" if has_impact else "is the steadiest in points" }} in {{ season }}.
+# {% if rankable %}**{{ top.player }}** {{ "has the best rating" if has_impact else "looks the steadiest in points" }} in {{ season }}.
 # His true rank could be anywhere from {{ top.rank_low | ordinal }} to {{ top.rank_high | ordinal }} of {{ league | length | num }}.
 # {%- else %}In {{ season }}, points cannot be ranked for consistency.{% endif %}
 #
@@ -49,9 +49,9 @@ top = league.iloc[0]
 # </div></div>
 # <div class="small">
 #
-# Ranks are among the whole league, whatever the filters, and each has its {term}`rank interval`. A traded player is
-# listed under the team he played for most. The chapters explain [impact](rapm.md), which is {term}`RAPM`, and
-# [inconsistency](consistency-rankings.md), and [check the intervals](trust.md). {term}`Tuned <tuned>` is the model
+# Ranks are among the whole league, whatever the filters, and each has its {term}`rank interval`. A player's level is
+# his average, allowing for luck. A traded player is listed under the team he played for most. Read how we work out
+# [impact](rapm.md) ({term}`RAPM`) and [inconsistency](consistency-rankings.md), and [whether the intervals hold](trust.md). {term}`Tuned <tuned>` is the model
 # that the book recommends, and {term}`classic` is the original post's.
 #
 # </div>

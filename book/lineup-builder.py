@@ -71,7 +71,7 @@ ratings = results.ratings(model).loc[five]
 #
 # <div data-slot="sharing">
 #
-# No pair shared fewer than {{ found.least_shared_pair }}: {{ found.least_shared_possessions | plural("possession") }}.
+# {{ found.least_shared_pair }} shared the floor least: {{ found.least_shared_possessions | plural("possession") }}.
 #
 # </div>
 # <div class="small">

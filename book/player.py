@@ -53,8 +53,8 @@ if points:
 # <div data-slot="chance"></div>
 # <div class="small">
 #
-# The prediction is for one more game in that season, against no opponent in particular. The tuned model
-# leans on his latest games, so its forecast can differ from his average. It is a {term}`posterior predictive` distribution: see [how nights are predicted](scoring-nights.md) and
+# The prediction is for one more game in that season, against no opponent in particular. {% if points and counts.pooled %}The tuned model
+# leans on his latest games, so its forecast can differ from his level. {% endif %}The curve is a {term}`posterior predictive` distribution: see [how nights are predicted](scoring-nights.md) and
 # [what the tuned model adds](better-counts.md).
 #
 # </div>

@@ -117,6 +117,7 @@ def test_cards_equal_the_api(explorer, results, in_both):
         assert_shows(slot(page, "answer"), {"night_low": counts.interval(player)[0]})
         assert_shows(slot(page, "night"), ranged("mean", *ranges.loc[f"{stat} mean"]))
         assert_shows(slot(page, "night"), counts.summary.loc[player, ["forecast"]])
+        assert_shows(slot(page, "night"), {"average": (games * games.index).sum() / games.sum()})
         spread = ranged("inconsistency", *ranges.loc[f"{stat} inconsistency"])
         spread |= ranks.loc[f"{stat} inconsistency"].to_dict() if counts.rankable else {}
         assert_shows(slot(page, "consistency"), spread)

@@ -34,10 +34,10 @@
     const [a, b] = surnames(players);
     const each = (player, at) => ({ name: TONES[at], tone: TONES[at], label: cardLink(player), ...explore.net(impact.row(player)) });
     return absencePanel(impact, players) ?? [
-      stamp(impact, "chance of being the better"),
+      stamp(impact, "chance of being better"),
       splitBar("chance", gap.chancePositive, [a, b]),
       intervals([...players.map(each), { name: "difference", label: "The gap", ...explore.around(gap.net, gap.sd) }], explore.IMPACT_AXIS),
-      el("p", say`The gap is ${a} less ${b}: ${datum("offense", gap.offense, signed)} on offence and
+      el("p", say`The gap is ${a} minus ${b}: ${datum("offense", gap.offense, signed)} on offence and
         ${datum("defense", gap.defense, signed)} on defence. ${tangle(players, gap, pairs)}`),
     ];
   }
@@ -47,7 +47,7 @@
     const each = (row, at) => ({ name: TONES[at], tone: TONES[at], label: cardLink(row.player, { stat }), ...explore.inconsistency(row) });
     const usual = (row) => (row.night_low === row.night_high ? row.night_low : `${row.night_low} to ${row.night_high}`);
     return absencePanel(counts, players) ?? [
-      stamp(counts, "chance of being the steadier"),
+      stamp(counts, "chance of being steadier"),
       !counts.rankable && explore.note(explore.unranked(counts)),
       splitBar("chance", steadier, names),
       intervals(rows.map(each), explore.inconsistencyAxis(counts)),

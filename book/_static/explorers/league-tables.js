@@ -13,7 +13,7 @@
     offense: ["Offence", -1, "Best offence", "Worst offence"],
     defense: ["Defence", -1, "Best defence", "Worst defence"],
     inconsistency: ["Inconsistency", 1, "Steadiest first", "Least steady first"],
-    mean: ["Average", -1, "Highest average", "Lowest average"],
+    mean: ["Level", -1, "Highest level", "Lowest level"],
     minutes: ["Minutes", -1, "Most minutes", "Fewest minutes"],
     name: ["Player", 1, "Name, A to Z", "Name, Z to A"],
   };
@@ -51,7 +51,7 @@
     if (!table.rankable) return explore.unranked(table);
     const { rank } = table.columns;
     const top = table.row(players.reduce((best, player) => (rank[player] < rank[best] ? player : best)));
-    const measure = table.subject === "impact" ? "has the best rating" : `is the steadiest in ${league.stats[table.subject]}`;
+    const measure = table.subject === "impact" ? "has the best rating" : `looks the steadiest in ${league.stats[table.subject]}`;
     return say`${el("strong", nameOf(top.player))} ${measure}${(team || minutes) && ` of these ${num(players.length)}`} in ${table.season}.
       His true rank could be anywhere from ${ordinal(top.rank_low)} to ${ordinal(top.rank_high)} of ${num(table.players.length)}.`;
   }
@@ -72,11 +72,8 @@
       return el(`th.${kind(key)}`, attributes, el("button", { onclick, "data-keep-focus": key }, COLUMNS[key][0]), key === drawn && explore.axis(x));
     }
 
-    function writer(row, key) {
-      if (key === "minutes") return num;
-      if (key === "mean") return (value) => num(value, explore.decimals((row.mean_high - row.mean_low) / 2));
-      return signed;
-    }
+    const levelDigits = table.columns.mean?.some((level) => level >= 5) ? 1 : 2;
+    const writers = { minutes: num, mean: (level) => num(level, levelDigits), offense: signed, defense: signed };
 
     const line = (row) =>
       el(
@@ -84,7 +81,7 @@
         table.rankable && el("td.rank", datum("rank", row.rank), " ", el("small", datum("rank_low", row.rank_low), "–", datum("rank_high", row.rank_high))),
         el("th.who", { scope: "row" }, explore.cardLink(row.player, drawn === "net" ? {} : { stat: table.subject }), " ", el("small", row.team)),
         el("td.drawn", explore.interval(drawn, { ...rangeOf(row), mostDigits }), explore.whisker(x, rangeOf(row), reference)),
-        others.map((key) => el(`td.${kind(key)}`, row[key] === null ? "–" : datum(key, row[key], writer(row, key)))),
+        others.map((key) => el(`td.${kind(key)}`, row[key] === null ? "–" : datum(key, row[key], writers[key]))),
       );
 
     const head = el("tr", table.rankable && el("th.rank", { scope: "col" }, "Rank"), ["name", drawn, ...others].map(heading));

@@ -23,15 +23,15 @@
     const shared = possessions("possessions_together", together);
     if (together >= LITTLE) return el("p.evidence", say`${el("strong", "A real line-up.")} They played ${shared} together.`);
     const heading = together === 0 ? "Never played together." : together < BARELY ? "Barely played together." : "Little time together.";
-    return el("p.evidence.warning", say`${el("strong", heading)} With ${shared} as a five, the rating assumes that their skills
-      add up. The interval leaves out chemistry, good or bad.`);
+    return el("p.evidence.warning", say`${el("strong", heading)} They had ${shared} as a five. The rating
+      just adds them up, and its interval leaves out chemistry.`);
   }
 
   function spread(found, impact) {
     const change = Math.round(100 * (found.sdIndependent / found.sd - 1));
     const rows = [
       { name: "net", label: "Their rating", ...around(found.net, found.sd) },
-      { name: "independent", label: "Ignoring covariance", tone: "part", ...around(found.net, found.sdIndependent) },
+      { name: "independent", label: "If errors were unrelated", tone: "part", ...around(found.net, found.sdIndependent) },
       { name: "night", label: "One night’s result", tone: "part", ...around(found.net, explore.nightSd(found.sd, impact.possession_variance)) },
     ];
     return [
@@ -39,7 +39,7 @@
       intervals(rows, { title: "Points per 100 possessions, with 95% intervals", reference: 0 }),
       el("p", say`The chance that they are above average is ${el("strong", datum("chance_positive", found.chancePositive, chance))}.
         Offence gives ${datum("offense", found.offense, signed)} and defence ${datum("defense", found.defense, signed)}.
-        Treating the five ratings as unrelated would
+        Treating the five ratings’ errors as unrelated would
         ${change ? `make the interval ${num(Math.abs(change))}% too ${change > 0 ? "wide" : "narrow"}` : "hardly change the interval"}.`),
     ];
   }
@@ -56,7 +56,7 @@
     return [
       el("p.stamp", `${season} · possessions as team-mates`),
       el("table.shared", el("thead", el("tr", el("th", { scope: "col" }, "Player"), head)), el("tbody", five.map(row))),
-      el("p", say`No pair shared fewer than ${nameOf(least[0])} and ${nameOf(least[1])}:
+      el("p", say`${nameOf(least[0])} and ${nameOf(least[1])} shared the floor least:
         ${possessions("least_shared_possessions", pairs.together(least))}.`),
     ];
   }

@@ -40,12 +40,13 @@
     const description =
       `Predicted ${words} over his ${plural(played, "real game")}. At least eight predicted nights in ten ` +
       `fall from ${row.night_low} to ${row.night_high}, and his highest real one was ${best}.`;
+    const average = sum(nights.games.map((games, count) => games * count)) / played;
     const level = estimate("mean", { value: row.mean, low: row.mean_low, high: row.mean_high });
     return {
       night: [
         stamp(counts, row.team, plural(played, "game")),
-        el("p", say`Over the season his underlying level was ${level.value} ${words} a game (${level.span}).
-          The forecast for one more game is ${el("strong", level.like("forecast", row.forecast))}.`),
+        el("p", say`He averaged ${level.like("average", average)} ${words} a game. Allowing for luck, his level was
+          ${level.value} (${level.span}). The forecast for one more game is ${el("strong", level.like("forecast", row.forecast))}.`),
         explore.nightsChart(nights, n, last, { words, description }),
       ],
       chance: el("p.readout", say`Chance of ${datum("n", n)} or more ${words}: ${el("strong", datum("chance", probability, chance))}
@@ -69,7 +70,7 @@
       counts.rankable ? counts.model === "tuned" && el("p", verdict(row, words)) : explore.note(explore.unranked(counts)),
       intervals([{ name: "inconsistency", label: explore.capital(words), ...explore.inconsistency(row) }], explore.inconsistencyAxis(counts)),
       counts.rankable && [
-        el("p", say`From the steadiest down he ranks ${el("strong", datum("rank", row.rank, ordinal))} of ${num(counts.players.length)},
+        el("p", say`For steadiness he ranks ${el("strong", datum("rank", row.rank, ordinal))} of ${num(counts.players.length)},
           and could be anywhere from ${ranks(row)}.`),
         rankStrip(row, counts.players.length, ["Steadiest", "Least steady"]),
       ],
