@@ -10,6 +10,7 @@ import pandas as pd
 
 import hoopbook
 from hoopbook import charts, prose
+from hoopbook.season import STATS
 
 results = hoopbook.open_results(results_folder)
 manifest = results.manifest
@@ -20,14 +21,14 @@ diagnostics = pd.DataFrame.from_dict(
     {fit: results.counts(*fit).diagnostics for fit in results.count_fits()}, "index"
 )
 missing = {name: reason for name in fits.index if (reason := results.why_missing(name))}
+seasons = {source["label"] for source in sources.values()}
 unconverged = [name for name, record in manifest["fits"].items() if record.get("unconverged")]
 
 # %% [markdown]
 # # About this edition
 
 # %% [markdown] tags=["answer"]
-# Where do these numbers come from?
-# {% for half, source in sources.items() %}The {{ half }} chapters use {{ source.label }}. {% endfor %}
+# This edition uses {% if seasons | length == 1 %}{{ seasons | first }}{% else %}{{ sources.consistency.label }} for consistency and {{ sources.impact.label }} for impact{% endif %}.
 # The models were last fitted on {{ fits.date.max() }}.
 # {% if unconverged %}{{ unconverged | length | plural("fit") }} did not converge, and no page shows numbers from {{ "it" if unconverged | length == 1 else "them" }}.{% elif diagnostics | length %}Every Stan fit passed its convergence checks.{% endif %}
 
@@ -68,16 +69,24 @@ inputs = {
 }
 
 # %% [markdown] when="not results.simulated"
-# The rows were checked before any fit. Damage that would change the results stops the run, and small gaps are counted{{ " here" if gaps | length else ": there were none" }}.
+# The rows were checked before any fit. Damage that would change the results stops the run. {{ "Smaller gaps are counted here" if gaps | length else "There were no smaller gaps either" }}.
 
 # %% when="len(gaps) > 0"
 charts.table(gaps)
 
-# %% [markdown] when="bool(inputs)"
-# To confirm that you hold the same files, compare their SHA-256 hashes.
-
-# %% when="bool(inputs)"
-charts.table(pd.DataFrame({"File": list(inputs), "SHA-256": list(inputs.values())}))
+# %% [markdown]
+# ## Run it yourself
+#
+# In a clone of the project, `make book` sets everything up and builds the reference edition.
+# One more command builds the same book from other data:
+#
+# ```text
+# .venv/bin/hoopbook build --season latest
+# .venv/bin/hoopbook build --games logs.csv
+# .venv/bin/hoopbook build --demo
+# ```
+#
+# Each run also writes its ratings, rankings and predictions as tables. The project’s README leads to the manual and the Python API.
 
 # %% [markdown] when="len(diagnostics) > 0"
 # ## The sampler
@@ -89,13 +98,19 @@ charts.table(pd.DataFrame({"File": list(inputs), "SHA-256": list(inputs.values()
 columns = {
     "max_rhat": "R-hat",
     "min_ess": "ESS",
-    "divergences": "Divergences",
     "attempts": "Tries",
-    "chains": "Chains",
     "draws": "Draws",
 }
+models = {"poisson": "Poisson", "per36": "per 36"}
 sampler = diagnostics[list(columns)].rename(columns=columns)
-sampler.insert(0, "Fit", [f"{stat.upper()} {model}" for stat, model in diagnostics.index])
+sampler.insert(
+    0,
+    "Fit",
+    [
+        f"{STATS[stat].capitalize()}, {models.get(model, model)}"
+        for stat, model in diagnostics.index
+    ],
+)
 charts.table(sampler.reset_index(drop=True), {"R-hat": 3, "ESS": 0})
 
 # %% [markdown] when="bool(missing)"
@@ -128,16 +143,10 @@ page_tools = ("jupyter-book", "papermill", "altair")
 versions = manifest["versions"] | {name: metadata.version(name) for name in page_tools}
 charts.table(pd.Series(versions, name="Version").rename_axis("Software").to_frame())
 
-# %% [markdown]
-# ## Run it yourself
+# %% [markdown] when="bool(inputs)"
+# ## Input files
 #
-# In a clone of the project, `make book` sets everything up and builds the reference edition.
-# One more command builds the same book from other data:
-#
-# ```text
-# .venv/bin/hoopbook build --season latest
-# .venv/bin/hoopbook build --games logs.csv
-# .venv/bin/hoopbook build --demo
-# ```
-#
-# Each run also writes its ratings, rankings and predictions as tables. The project’s README leads to the manual and the Python API.
+# To confirm that you hold the same files, compare their SHA-256 hashes.
+
+# %%
+charts.table(pd.DataFrame({"File": list(inputs), "SHA-256": list(inputs.values())}))
