@@ -36,8 +36,8 @@ if ranked:
 # %% [markdown] tags=["answer"]
 # {% if ranked %}{{ verdict }}. {% endif %}{term}`Classic <classic>` {term}`RAPM` starts by assuming that every player is average. Our
 # {term}`tuned` model starts from what else is known about him.
-# {% if ranked %}Predicting {{ held.games_scored | plural("game") }} of {{ season }} that neither had seen, it removed
-# **{{ best.skill_ratio | num(1) }} times** as much error as classic did (give or take {{ (1.96 * best.skill_se) | num(1) }}).{% else %}The games of {{ season }} cannot tell us which of them predicts better.{% endif %}
+# {% if ranked %}On {{ held.games_scored | plural("game") }} of {{ season }} that neither had seen, it typically missed the final margin by
+# {{ scores.rmse.tuned | num(1) }} points, to classic’s {{ scores.rmse.classic | num(1) }}.{% else %}The games of {{ season }} cannot tell us which of them predicts better.{% endif %}
 # A regular’s 95% interval goes from **±{{ classic_width | num(1) }} to ±{{ tuned_width | num(1) }}** points per 100 possessions.
 
 # %% when="ranked"
@@ -47,19 +47,24 @@ climb = pd.concat([scores.loc[["classic"]].assign(model="classic", label="Classi
 climb = climb.assign(
     low=climb.skill_ratio - 1.96 * climb.skill_se, high=climb.skill_ratio + 1.96 * climb.skill_se
 )
-biggest = climb.drop("classic").nlargest(1, "step_gain").iloc[0]
 charts.figure(
     charts.intervals(
-        climb, "label", "skill_ratio", "low", "high", x_title="Skill ratio", by="model", reference=1
+        climb,
+        *("label", "skill_ratio", "low", "high"),
+        x_title="Error removed (classic = 1)",
+        by="model",
+        reference=1,
     ),
-    title=f"The biggest gain here comes from {biggest.label.removeprefix('+ ')}",
+    title=f"The tuned model removes {prose.num(best.skill_ratio, 1)} times as much forecast error "
+    f"as classic, give or take {prose.num(1.96 * best.skill_se, 1)}",
     alt="The skill ratio of classic RAPM and of each step towards the tuned model, in order.",
-    note=f"{season}, second half. Each row keeps the steps above it; the last is the tuned model. "
-    "Bars are 95% intervals for the comparison with classic.",
+    note=f"{season}, second half, with 95% intervals. Each row keeps the steps above it, and the "
+    "last is the tuned model. We count squared error removed from a forecast that knows only who "
+    f"is at home, and typically misses by {prose.num(scores.rmse.home, 1)} points.",
 )
 
 # %% [markdown] tags=["objectives"]
-# - put outside information into a {term}`prior` and keep a Gaussian {term}`posterior`;
+# - put outside information into a {term}`prior` and keep a normal {term}`posterior`;
 # - let the data choose how much to shrink;
 # - recognise a prior that has already seen the answer, and repair it;
 # - judge a change to a model on games that it has not seen.
@@ -67,26 +72,25 @@ charts.figure(
 # %% [markdown]
 # A season of possessions cannot settle how good a player is, so whatever we assume beforehand
 # shows in the answer. [Classic RAPM](rapm.md) assumes the same of an All-Star as of a man on a
-# ten-day contract. No fan would. This chapter gives the model what the fan knows, one piece at a
-# time, and asks of each piece whether it helps.
+# ten-day contract. No fan would. We give the model what the fan knows, a piece at a
+# time, and test each piece.
 # {% if tuned.inputs_absent %}
 # These data do not let the model use {{ tuned.inputs_absent | names }}, so it is fitted without {{ "them" if tuned.inputs_absent | length > 1 else "that step" }}.
 # {% endif %}
 # ## The coach has already voted
 #
 # Coaches watch every practice, and they give minutes to the players whom they trust. If classic’s
-# prior were right, playing time would tell us nothing about a rating. Sort the league into fifths by
-# possessions played, and look.
+# prior were right, playing time would tell us nothing about a rating.
 
 # %%
 order = classic.table.possessions.rank(method="first")
-fifth = pd.qcut(order, 5, labels=["Least", "2nd", "Middle", "4th", "Most"])
+fifth = pd.qcut(order, 5, labels=["Played least", "Less", "Middle", "More", "Played most"])
 by_fifth = impact.both_models(
     results, lambda model: model.table.net.groupby(fifth).agg(["mean", "min", "max"])
 )
 gap = (
-    by_fifth.loc["Most"].set_index("model")["mean"]
-    - by_fifth.loc["Least"].set_index("model")["mean"]
+    by_fifth.loc["Played most"].set_index("model")["mean"]
+    - by_fifth.loc["Played least"].set_index("model")["mean"]
 )
 rows = by_fifth.rename_axis("fifth").reset_index().astype({"fifth": str})
 charts.figure(
@@ -131,7 +135,7 @@ charts.figure(
 # interval, rank and line-up carries it.
 #
 # For playing time, $F$ holds his possessions in all and per game, how often he starts, and how much
-# of his time comes when the game is decided. A column for each team lets team-mates rise and fall
+# of his time comes after the game is already won or lost. A column for each team lets team-mates rise and fall
 # together, since a coach’s vote only compares a player with the rest of his own bench. The model
 # also gains a term for home court{% if learnt.home_known %}, here worth {{ (2 * tuned.home) | signed }} points per 100 possessions{% else %}, which these data leave at zero{% endif %}.
 
@@ -150,7 +154,7 @@ carry = weights.loc["last season"]
 #
 # A history also changes how sure we should be. We call a player *established* if he played at least
 # 1,000 possessions last season and *unproven* if not, and allow the two groups different amounts of
-# surprise. How much is the next question.
+# surprise.
 
 # %% [markdown]
 # ## Let the data set the penalty
@@ -178,7 +182,7 @@ charts.table(
 )
 
 # %% [markdown]
-# The penalties run from {{ spreads.penalty.min() | num(-2) }} to {{ spreads.penalty.max() | num(-2) }}. A large one is not timidity: it says that the
+# The penalties run from {{ spreads.penalty.min() | num(-2) }} to {{ spreads.penalty.max() | num(-2) }}. A large one says that the
 # features have left little to explain. One season measures a spread only roughly, so each is steadied
 # by a first guess, which a short season will hardly move.
 
@@ -220,10 +224,12 @@ pull, lasting = learnt["pull"], learnt["lasting"]
 
 # %% tags=["show"]
 rng = np.random.default_rng(0)
-seen, hidden = rng.normal(size=(2, 5000))
-luck, other_luck = rng.normal(scale=2, size=(2, 5000))
+two_each = (2, 50_000)
+seen, hidden = rng.normal(0, 1, two_each)
+luck, other = rng.normal(0, 2, two_each)
 plus_minus = seen + hidden + luck
-same_games, other_games = seen + luck / 2, seen + other_luck / 2
+same_games = seen + luck / 2
+other_games = seen + other / 2
 
 
 # %% [markdown]
@@ -232,15 +238,17 @@ same_games, other_games = seen + luck / 2, seen + other_luck / 2
 
 
 # %% tags=["show"]
-def leftover_variance(box_score):
-    line = np.polyfit(box_score, plus_minus, 1)
-    return np.var(plus_minus - np.polyval(line, box_score)) - 2**2
+def leftover(box):
+    line = np.polyfit(box, plus_minus, 1)
+    fitted = np.polyval(line, box)
+    misses = plus_minus - fitted
+    return misses.var() - 2**2
 
 
 # %% [markdown]
-# With box scores from the same games the answer is {{ leftover_variance(same_games) | num(1) }}. A variance cannot be negative, so a model
+# With box scores from the same games the answer is {{ leftover(same_games) | num(1) }}. A variance cannot be negative, so a model
 # would settle on zero: it would conclude that the box score is the whole truth, and report intervals
-# of almost no width. With box scores from *other* games the answer is {{ leftover_variance(other_games) | num(1) }}, which is the hidden
+# of almost no width. With box scores from *other* games it is about {{ leftover(other_games) | num(1) }}, which is the hidden
 # part plus what a noisy box score misses of the rest.
 #
 # Where it has box scores, the tuned model takes three precautions. It chooses its spreads before any box score from this season
@@ -252,7 +260,9 @@ def leftover_variance(box_score):
 box = learnt["weights"]
 box = box[box.index >= box.index[box.feature == "scoring efficiency"].min()]
 box = box.assign(low=box.weight - 1.96 * box.sd, high=box.weight + 1.96 * box.sd)
-box = box.assign(side=box.side.str.replace("nse", "nce"), feature=box.feature.str.capitalize())
+box = box.assign(
+    side=box.side.str.replace("nse", "nce").str.title(), feature=box.feature.str.capitalize()
+)
 clear = int(((box.low > 0) | (box.high < 0)).sum())
 charts.figure(
     charts.intervals(
@@ -265,7 +275,7 @@ charts.figure(
         by="side",
         reference=0,
     ),
-    title=f"Learnt honestly, {clear or 'none'} of the {len(box)} weights {'stands' if clear < 2 else 'stand'} clear of zero",
+    title=f"Learnt from other games, {clear or 'none'} of the {len(box)} box-score weights {'stands' if clear < 2 else 'stand'} clear of zero",
     alt="The weight of each box-score rate on offence and on defence, with 95% intervals.",
     note=f"{season}. The effect of one standard deviation of each rate, beyond what the other features already say.",
 )
@@ -282,8 +292,8 @@ own = own.groupby("model").apply(lambda rows: np.sqrt(np.average(rows.sd**2, wei
 
 # %% [markdown] when="ranked and 'box scores' not in held['inputs_absent']"
 # We also walked into the trap on purpose, with raw box scores from the same games and free weights.
-# The players’ own spread went from {{ own.tuned | num(2) }} to {{ own.trap | num(2) }}{% if own.trap < 0.95 * own.tuned %}, with the first guess holding it up{% endif %}, and the
-# {term}`skill ratio` from {{ best.skill_ratio | num(2) }} to {{ trap.skill_ratio | num(2) }}.{% if trap.step_gain < -trap.step_se %} Having seen part of the answer, the model predicted worse.{% elif trap.step_gain < trap.step_se %} On these games the two cannot be told apart.{% endif %}
+# The spread left to the players themselves went from {{ own.tuned | num(2) }} to {{ own.trap | num(2) }}, and the error removed from unseen games went
+# from {{ best.skill_ratio | num(2) }} to {{ trap.skill_ratio | num(2) }} times classic’s.{% if trap.step_gain < -trap.step_se %} Having seen part of the answer, the model predicted worse.{% elif trap.step_gain < trap.step_se %} On these games the two cannot be told apart.{% endif %}
 
 # %% [markdown] needs=["rapm/holdout"]
 # ## What each step buys
@@ -301,33 +311,35 @@ own = own.groupby("model").apply(lambda rows: np.sqrt(np.average(rows.sd**2, wei
 # %% when="ranked"
 tried = scores.loc[["threes", "recency"]]
 helped = steps.label[steps.step_gain > 2 * steps.step_se].str.removeprefix("+ ").tolist()
+hurt = steps.label[steps.step_gain < -2 * steps.step_se].str.removeprefix("+ ").tolist()
 charts.table(
     pd.DataFrame(
         {
             "Step": steps.label,
             "Skill ratio": steps.skill_ratio,
             "Gain": steps.step_gain.map(lambda gain: prose.signed(gain, 2)),
-            "Its s.e.": steps.step_se,
+            "S.e.": steps.step_se,
         }
     ).set_index("Step"),
-    {"Skill ratio": 2, "Its s.e.": 2},
+    {"Skill ratio": 2, "S.e.": 2},
     title=f"Each step’s gain over the one before, {season}",
 )
 
 # %% [markdown] when="ranked"
-# Both versions in each comparison face the same games, so much of the luck cancels from its {term}`standard error`.
-# Even so, half a season is a small test: {% if helped %}only {{ helped | names }} gained more than two standard
-# errors{% else %}no single step gained as much as two standard errors{% endif %}. Order matters too. Playing time, last season and box scores
+# Both versions in each comparison face the same games, so much of the luck cancels from its {term}`standard error` (s.e.).
+# {% if helped %}The gain is more than two standard errors for {{ helped | names }}{% else %}No single step gains as much as two standard
+# errors{% endif %}{% if hurt %}, and the loss is more than two for {{ hurt | names }}{% endif %}. Half a season is too short to judge a smaller change. Order matters too. Playing time, last season and box scores
 # largely point at the same players, and whichever comes first takes the credit.
 #
 # The rival to beat is classic with a single feature, minutes per game. It scores
 # {{ scores.skill_ratio.minutes | num(2) }}, and everything else in this chapter {{ "adds" if best.gain >= 0 else "loses" }} {{ best.gain | abs | num(2) }}, with a
 # standard error of {{ best.gain_se | num(2) }}.
 #
-# Two popular ideas are not in the model, because they lost on the NBA seasons that we used to settle
-# it. Treating three-pointers like free throws removes real shooting along with the luck; here it changes the
-# skill ratio by {{ tried.step_gain.threes | signed(2) }}. Favouring recent games spends data that we are already short of; here it
-# changes it by {{ tried.step_gain.recency | signed(2) }}. [The scoreboard](trust.md) pools several seasons, and checks that the tuned
+# Two popular ideas are left out, because they lost over the several NBA seasons that we used to settle
+# the model. Treating three-pointers like free throws removes real shooting along with the luck, and favouring recent games
+# spends data that we are already short of. On these games alone they would change the skill ratio by
+# {{ tried.step_gain.threes | signed(2) }} and {{ tried.step_gain.recency | signed(2) }}, with standard errors of {{ tried.step_se.threes | num(2) }} and {{ tried.step_se.recency | num(2) }}.
+# [The scoreboard](trust.md) pools several seasons, and checks that the tuned
 # intervals keep their promise.
 
 # %% [markdown]
@@ -353,7 +365,7 @@ charts.figure(
 # would rate him {{ expected[riser] | signed }}. At the other end, {{ names[faller] }} goes from {{ classic.table.net[faller] | signed }} to
 # {{ tuned.table.net[faller] | signed }}, with features that say {{ expected[faller] | signed }}.
 #
-# That is the price of a prior. The tuned model is built to be right on average, and it will be slow to
+# A prior has its price. The tuned model is built to be right on average, and it will be slow to
 # believe in the rare player who is far better than his minutes, his box score and his past suggest.
 # Use tuned to judge or forecast a player. Use classic to ask what this season’s possessions say on
 # their own, and look twice at anyone on whom the two disagree.
@@ -373,10 +385,10 @@ def typical_miss(model):
 # %% [markdown]
 # This league is simulated, so we can skip the forecasts and mark the ratings themselves. For the
 # player on the floor at a random moment, and leaving aside where each model puts its zero, classic
-# typically misses the true net rating by {{ typical_miss(classic) | num(2) }} points and tuned by {{ typical_miss(tuned) | num(2) }}.
+# typically misses the true net rating by {{ typical_miss(classic) | num(1) }} points and tuned by {{ typical_miss(tuned) | num(1) }}.
 
 # %% [markdown] tags=["summary"]
-# - Features move the prior’s centre and their weights are learnt with the ratings, so the posterior stays Gaussian, with its whole covariance.
+# - Features move the prior’s centre and their weights are learnt with the ratings, so the posterior stays normal, with its whole covariance.
 # - The marginal likelihood sets the penalties: here from {{ spreads.penalty.min() | num(-2) }} to {{ spreads.penalty.max() | num(-2) }}, where classic uses {{ classic.penalties.offense | num }}.
 # - A box score contains the luck of its own games. Learn its weights on other games.
 # {%- if ranked %}
@@ -392,9 +404,15 @@ def typical_miss(model):
 # $(2000 \times 6 + \lambda m) / (2000 + \lambda)$. Find it for classic ($m = 0$, $\lambda = 5000$), and for a
 # reserve whose features give $m = -1$ and $\lambda = 10000$.
 
+
 # %% tags=["solution"]
-plain = (2000 * 6 + 5000 * 0) / (2000 + 5000)
-informed = (2000 * 6 + 10_000 * -1) / (2000 + 10_000)
+def rating(m, lam, n=2000, raw=6):
+    total = n * raw + lam * m
+    return total / (n + lam)
+
+
+plain = rating(0, 5000)
+informed = rating(-1, 10_000)
 
 # %% [markdown] tags=["solution"]
 # With one column, $X^\top W X = 2000$ and $\sigma^2 K^{-1} = \lambda$, so
@@ -407,12 +425,13 @@ informed = (2000 * 6 + 10_000 * -1) / (2000 + 10_000)
 # from the fit alone?
 
 # %% tags=["solution"]
-leaks = np.linspace(0, 0.5, 101)
-vanishes = min(c for c in leaks if leftover_variance(seen + c * luck) <= 0)
+for c in np.arange(0, 0.5, 0.002):
+    if leftover(seen + c * luck) <= 0:
+        break
 
 # %% [markdown] tags=["solution"]
 # The line explains a variance of $(1 + 4c)^2 / (1 + 4c^2)$, and skill has a variance of only 2.
-# They are equal at $c = (\sqrt{6} - 2)/4$, and the simulation crosses at {{ vanishes | num(2) }}. A smaller leak gives a
+# They are equal at $c = (\sqrt{6} - 2)/4 \approx 0.11$, and the simulation crosses at {{ c | num(2) }}. A smaller leak gives a
 # positive, plausible and wrong variance, which nothing in the fit reveals. Only other games do.
 
 # %% [markdown] tags=["exercise"]
@@ -422,7 +441,8 @@ vanishes = min(c for c in leaks if leftover_variance(seen + c * luck) <= 0)
 
 # %% tags=["solution"]
 k, n = 0.0025, 200
-summed = np.mean((1 - k) ** np.arange(n))
+left = np.arange(n)
+summed = np.mean((1 - k) ** left)
 formula = (1 - np.exp(-k * n)) / (k * n)
 
 # %% [markdown] tags=["solution"]
@@ -435,15 +455,16 @@ formula = (1 - np.exp(-k * n)) / (k * n)
 # test of it.
 
 # %% tags=["solution"]
-surprises = pd.DataFrame({"Features say": expected, "Tuned rating": tuned.table.net}).loc[regulars]
-furthest = surprises.diff(axis="columns").iloc[:, 1].abs().nlargest(6).index
-charts.table(
-    surprises.loc[furthest].set_axis(names[furthest].rename("Player")),
-    {"Features say": 1, "Tuned rating": 1},
-    title="The regulars who most surprised the prior",
-)
+net = tuned.table.net[regulars]
+surprise = net - expected[regulars]
+six = surprise.abs().nlargest(6).index
+rows = pd.DataFrame(index=six)
+rows["Features say"] = expected
+rows["Tuned rating"] = net
+rows.index = names[six].values
+charts.table(rows.map(prose.signed))
 
 # %% [markdown] tags=["solution"]
 # There is no single answer. Age, draft position and a return from injury are natural candidates, and none
-# is in our data. Some of these players were simply lucky, so a feature invented to fit them must be
+# is in our data. Some of these players were simply lucky or unlucky, so a feature invented to fit them must be
 # tested on another season, with its weight learnt before the games that score it.

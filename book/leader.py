@@ -34,13 +34,14 @@ least, most = sorted([his.chance_best, his_tuned.chance_best])
 verdict = "Probably" if least > 0.6 else "Probably not" if most < 0.4 else "Perhaps"
 
 # %% [markdown] tags=["answer"]
-# {% if his["rank"] <= 5 or is_the_posts %}{{ verdict }}. {% endif %}{term}`Classic <classic>` {term}`RAPM` ranks him {{ his["rank"] | ordinal }} of
+# {% if his["rank"] <= 5 or is_the_posts %}{{ verdict }}. {% endif %}{term}`Classic <classic>` {term}`RAPM`, an adjusted plus-minus, ranks him {{ his["rank"] | ordinal }} of
 # {{ classic.table | length }} in {{ season }}, and puts his chance of truly being the best at
-# **{{ his.chance_best | chance }}**. Our {term}`tuned` model puts it at **{{ his_tuned.chance_best | chance }}**. It ranks him
+# **{{ his.chance_best | chance }}**. Our {term}`tuned` model, which we trust more, says **{{ his_tuned.chance_best | chance }}**. It ranks him
 # {{ his_tuned["rank"] | ordinal }}, and finds anything from **{{ his_tuned.rank_low | ordinal }} to {{ his_tuned.rank_high | ordinal }}** plausible.
 
 # %%
-contenders = list(dict.fromkeys([*tuned.table.chance_best.nlargest(6).index, star]))
+likeliest = tuned.table.chance_best.nlargest(6).index
+contenders = list(dict.fromkeys([*likeliest, star]))
 chances = impact.both_models(
     results, lambda model: model.table.loc[contenders].assign(label=names)
 ).rename(columns={"chance_best": "chance"})
@@ -49,7 +50,8 @@ charts.figure(
     title=f"The tuned model’s favourite is {names[favourite]}, at "
     f"{prose.chance(tuned.table.chance_best[favourite])}",
     alt="Each contender's chance of having the highest true rating, under both models.",
-    note=f"{season}. The likeliest players under the tuned model, with {name}.",
+    note=f"{season}. The tuned model’s likeliest candidates"
+    + ("." if star in likeliest else f", and {name}."),
 )
 
 # %% [markdown] tags=["objectives"]
@@ -60,14 +62,15 @@ charts.figure(
 # %%
 rival = classic.table.drop(star).index[0]
 margin = his.net - classic.table.net[rival]
+tiny = abs(margin) < 0.3
 
 # %% [markdown]
 # {% if is_the_posts %}{cite:t}`jacobs2019` chose {{ name }} for his first case study because he led the post’s table, at
 # {{ post["net"] | signed(2) }} points per 100 possessions. In ours{% else %}{cite:t}`jacobs2019` asked of one season’s leader how much first place is worth. We ask the
-# same about {{ name }}. In the classic table{% endif %} he is {{ margin | abs | num(2) }} points
-# {{ "ahead of" if margin >= 0 else "behind" }} {{ names[rival] }}.{% if margin | abs < 0.3 %} A gap so small is at the
+# same about {{ name }}. In the classic table{% endif %} he is {{ margin | abs | num(2 if tiny else 1) }} points
+# {{ "ahead of" if margin >= 0 else "behind" }} {{ names[rival] }}.{% if tiny %} A gap so small is at the
 # mercy of bookkeeping, such as which ten players are charged with a possession that spans a substitution.{% endif %}
-# To learn what the order means, we need the error bars [derived in the last chapter](rapm.md).
+# [The last chapter’s error bars](rapm.md) say how far to trust that order.
 #
 # ## One rating from two
 #
@@ -84,19 +87,20 @@ margin = his.net - classic.table.net[rival]
 # All three are in his own 2 × 2 block of the posterior covariance $\Sigma$.
 
 # %% tags=["show"]
-block = classic.covariance([star]).to_numpy()
-variance = block[0, 0] + block[1, 1] + 2 * block[0, 1]
-half_width = 1.96 * np.sqrt(variance)
-assert np.isclose(np.sqrt(variance), his.net_sd)  # as the library has it
+block = classic.covariance([star]).values
+var_o, var_d = block.diagonal()
+cov = block[0, 1]
+sd = np.sqrt(var_o + var_d + 2 * cov)
+assert np.isclose(sd, his.net_sd)
 
 # %%
-correlation = block[0, 1] / np.sqrt(block[0, 0] * block[1, 1])
+correlation = cov / np.sqrt(var_o * var_d)
 unrelated = abs(correlation) < 0.1
 
 # %% [markdown]
-# The variances are {{ block[0, 0] | num(2) }} and {{ block[1, 1] | num(2) }}, and the covariance is
-# {{ block[0, 1] | num(3) }}. So his classic offence of {{ his.offense | signed(2) }} and defence of
-# {{ his.defense | signed(2) }} add up to {{ his.net | plus_minus(half_width, sign=True) }}. The same block
+# The variances are {{ var_o | num(2) }} and {{ var_d | num(2) }}, and the covariance is
+# {{ cov | num(3) }}. That makes a standard deviation of {{ sd | num(2) }}, and a classic rating of
+# {{ his.net | plus_minus(1.96 * sd, sign=True) }}. The same block
 # draws an ellipse that holds 95% of the {term}`posterior`.
 
 # %%
@@ -119,29 +123,24 @@ charts.figure(
     + ("next to nothing" if unrelated else "something")
     + " about the error in his defence",
     alt=f"95% ellipses around {prose.possessive(name)} offence and defence, under both models.",
-    note=f"{name}, {season}. Points per 100 possessions; up and to the right is better. Both axes span the same range.",
+    note=f"{name}, {season}. Points per 100 possessions; up and to the right is better. The axes span the same range.",
 )
 
 # %% [markdown]
 # A covariance would tilt the ellipse. Here the classic correlation is {{ correlation | num(2) }}{% if unrelated %},
-# so it barely tilts. That is no accident: a player’s offence and defence are measured on different
+# because a player’s offence and defence are measured on different
 # possessions, and are linked only through the other people on the floor{% else %}. A player’s offence and
 # defence are measured on different possessions, so the link runs through the other people on the floor,
 # and is strongest when the same few keep meeting{% endif %}.
 #
 # ## Who is inside his interval?
 #
-# The post takes a natural next step: lay his interval across the league, and count the other
+# Jacobs’s post takes a natural next step: lay his interval across the league, and count the other
 # players whose ratings fall in it.
 
 # %%
 inside = impact.others_inside(classic.table, star)
-charts.figure(
-    impact.league_and_band(classic.table, names, star),
-    title=f"His interval takes in {prose.plural(len(inside), 'other player')}",
-    alt=f"Every rating by rank, with {prose.possessive(name)} 95% interval as a band across them.",
-    note=f"{season}, classic RAPM. The band is {prose.possessive(name)} 95% interval.",
-)
+impact.interval_across_league(results, star)
 
 # %% [markdown]
 # {% if inside | length > 1 %}They run from {{ names[inside.index[0]] }}, {{ inside["rank"].iloc[0] | ordinal }}, to
@@ -151,8 +150,8 @@ charts.figure(
 # {{ impact.others_inside(classic.post_recipe().table, star) | length }}.{% endif %}
 #
 # The count makes the doubt vivid, but it is not a range of ranks. It lets *his* rating wander while
-# it pins everybody else to a dot, although they are uncertain too. Some of those dots belong far
-# higher than they are drawn, and some far lower. We need questions in which everyone is uncertain at once.
+# it pins everybody else to a dot, although some of those dots belong far higher and some far lower.
+# We need questions in which everyone is uncertain at once.
 #
 # ## Is he better than one rival?
 #
@@ -170,12 +169,14 @@ charts.figure(
 
 # %% tags=["show"]
 pair, c = [star, rival], np.array([1, -1])
+V = classic.net_covariance.loc[pair, pair]
 gap = c @ classic.table.net[pair]
-gap_sd = np.sqrt(c @ classic.net_covariance.loc[pair, pair] @ c)
-chance_better = ndtr(gap / gap_sd)  # the normal distribution function
-assert np.isclose(chance_better, classic.compare(star, rival).chance_better)
+gap_sd = np.sqrt(c @ V @ c)
+# ndtr(z) is the normal area below z.
+chance_better = ndtr(gap / gap_sd)
 
 # %%
+assert np.isclose(chance_better, classic.compare(star, rival).chance_better)
 mate = classic.shared_possessions[star].drop(star).idxmax()
 with_mate = classic.compare(star, mate)
 others = impact.regulars(classic.table).drop(star, errors="ignore")
@@ -191,9 +192,8 @@ duels = pd.DataFrame(
 ).sort_values("Classic rank")
 
 # %% [markdown]
-# The gap is {{ gap | signed(2) }} with a standard deviation of {{ gap_sd | num(1) }}, which makes the chance
-# {{ chance_better | chance }}: by the classic model, it is {{ chance_better | likely }} that {{ name }} is the better of
-# the two. Here is the same calculation against some others.
+# The gap is {{ gap | signed(2 if tiny else 1) }} with a standard deviation of {{ gap_sd | num(1) }}, so by the classic model the chance
+# that {{ name }} is the better of the two is {{ chance_better | chance }}.
 
 # %%
 charts.table(
@@ -203,10 +203,10 @@ charts.table(
 )
 
 # %% [markdown]
-# {{ names[mate] }} is there as his most frequent team-mate, with {{ with_mate.shared_possessions | plural("shared possession") }}
+# {{ names[mate] }} is his most frequent team-mate, with {{ with_mate.shared_possessions | plural("shared possession") }}
 # at each end. Their ratings have a correlation of {{ with_mate.correlation | num(2) }}{% if with_mate.correlation < -0.02 %}, because credit
 # given to one must be taken from the other. That makes them *harder* to tell apart{% endif %}: the standard deviation of their gap is
-# {{ with_mate.sd | num(2) }}, where ignoring the covariance would give {{ with_mate.sd_independent | num(2) }}.
+# {{ with_mate.sd | num(1) }}, where ignoring the covariance would give {{ with_mate.sd_independent | num(1) }}.
 # You can try any pair in [head to head](head-to-head.md).
 #
 # ## Is he better than everyone?
@@ -216,12 +216,14 @@ charts.table(
 # players in each draw, and see where he lands.
 
 # %% tags=["show"]
-draws = classic.draws(10_000, seed)  # a row for each plausible league
-his_ranks = draws.ge(draws[star], axis="index").sum(axis="columns")
-share_first = (his_ranks == 1).mean()
-best, worst = np.quantile(his_ranks, [0.025, 0.975], method="inverted_cdf")
+# A row for each plausible league.
+draws = classic.draws(10_000, seed)
+as_good = draws.ge(draws[star], axis=0)
+his_ranks = as_good.sum(axis=1)
+firsts = (his_ranks == 1).sum()
 
 # %%
+best, worst = np.quantile(his_ranks, [0.025, 0.975], method="inverted_cdf")
 places = np.unique(np.geomspace(1, len(classic.table), 60).round())
 tuned_draws = tuned.draws(4000)
 drawn_ranks = {"classic": his_ranks, "tuned": tuned_draws.ge(tuned_draws[star], axis=0).sum(axis=1)}
@@ -245,14 +247,19 @@ charts.figure(
     title=f"His median rank is {prose.ordinal(his_ranks.median())} by the classic model and "
     f"{prose.ordinal(drawn_ranks['tuned'].median())} by the tuned one",
     alt=f"The chance that {name} truly ranks at or above each place, under both models.",
-    note=f"{season}. From joint draws of every rating.",
+    note=f"{season}. The median is where a curve crosses the dashed line.",
 )
 
 # %% [markdown]
-# Under the classic model he comes first in {{ (share_first * (draws | length)) | num }} of these {{ draws | length | num }} leagues, and in 95% of them he lies between
+# Under the classic model he comes first in {{ firsts | num }} of these {{ draws | length | num }} leagues, and in 95% of them he lies between
 # {{ best | ordinal }} and {{ worst | ordinal }}. That is his rank interval. Reading ranks off the band instead
 # would have given {{ [his["rank"], inside["rank"].min()] | min | ordinal }} to {{ [his["rank"], inside["rank"].max()] | max | ordinal }}.
-#
+# {% if his_ranks.median() > his["rank"] + 1 %}
+# Why is his median rank worse than his place in the table? So many players stand just behind him that,
+# in almost any draw, some of them turn out to have been underrated.
+# {% endif %}
+
+# %% [markdown]
 # ## Which answer should you quote?
 #
 # Quote the tuned one. Classic RAPM begins by supposing that every player is average, and fixes in advance
@@ -260,18 +267,17 @@ charts.figure(
 # data{% if tuned.inputs_used %}, and also takes account of {{ tuned.inputs_used | names }}{% endif %}.
 
 # %%
-impact.player_table(results, star, f"{name} in {season}, by both models")
+impact.player_table(results, star)
 shift = (
     his_tuned.net - impact.on_the_floor(tuned.table) - his.net + impact.on_the_floor(classic.table)
 )
 
 # %% [markdown]
 # Allowing for [their different zeros](rapm.md#the-top-of-the-table-with-bounds), {% if shift | abs < 0.25 %}the two models nearly agree on his rating{% else %}the tuned model rates him
-# {{ shift | abs | num(1) }} points {{ "higher" if shift > 0 else "lower" }}{% endif %}.{% if his.net > 2 and shift < -1 and "box scores" in tuned.inputs_used %} A fall like that suggests that his team did better with him than the rest of his record
-# would predict. Often that is luck. It is also how a player would look whose gifts escape the box score, so treat the tuned model’s longest odds with some reserve.{% endif %}
-# The tuned chance that he is better than the average player on the floor is {{ ndtr(his_tuned.net / his_tuned.net_sd) | chance }}.
+# {{ shift | abs | num(1) }} points {{ "higher" if shift > 0 else "lower" }}{% endif %}.{% if his.net > 2 and shift < -1 and "box scores" in tuned.inputs_used %} His team did better with him than the rest of his record
+# would predict. Often that is luck. But a player whose gifts escape the box score would look the same, so treat the tuned model’s longest odds with some reserve.{% endif %}
 #
-# Remember, too, what is being ranked: impact per possession, in the role that he was given. That is neither talent nor value over a season.
+# Both models rank impact per possession, in the role that he was given. That is neither talent nor value over a season.
 # [His card](player.html?player={{ star | urlencode }}) has the rest of his numbers.
 
 # %% [markdown] when="results.simulated"
@@ -301,9 +307,9 @@ true_best = results.truth("rapm").net[classic.players].idxmax()
 # must the estimates be for a 97.5% chance that the higher is better? Do their 95% intervals then overlap?
 
 # %% tags=["solution"]
-sd = 2
-needed = 1.96 * np.sqrt(sd**2 + sd**2)
-touching = 2 * 1.96 * sd
+each = 2
+needed = 1.96 * np.sqrt(2 * each**2)
+touching = 2 * 1.96 * each
 
 # %% [markdown] tags=["solution"]
 # The difference has a standard deviation of $2\sqrt{2}$, so the gap must be 1.96 times that, or
@@ -312,14 +318,17 @@ touching = 2 * 1.96 * sd
 
 # %% [markdown] tags=["exercise"]
 # **Another prior.** `classic.ridge_path.at(lam)` refits the season at any penalty. Who leads at
-# $\lambda$ = 500, 2,000, 5,000 and 20,000, and where is {{ name }}?
+# $\lambda$ = 500, 2,000, 5,000 and 20,000, and in what place is {{ name }}?
 
 # %% tags=["solution"]
-refits = {lam: classic.ridge_path.at(lam).net for lam in (500, 2000, 5000, 20000)}
-leaders = pd.DataFrame(
-    {"λ": lam, "Leader": names[net.idxmax()], "His rank": int((net >= net[star]).sum())}
-    for lam, net in refits.items()
-)
+rows = []
+for lam in (500, 2000, 5000, 20000):
+    net = classic.ridge_path.at(lam).net
+    top = names[net.idxmax()]
+    place = (net >= net[star]).sum()
+    rows.append((lam, top, place))
+leaders = pd.DataFrame(rows)
+leaders.columns = "λ", "Leader", "Place"
 charts.table(leaders)
 
 # %% [markdown] tags=["solution"]
@@ -334,13 +343,17 @@ charts.table(leaders)
 # %% tags=["solution"]
 shortlist = {}
 for model in ("classic", "tuned"):
-    likeliest_first = results.rapm(model).table.chance_best.sort_values(ascending=False)
-    shortlist[model] = 1 + (likeliest_first.cumsum() < 0.9).sum()
-points_added = tuned_draws * tuned.table.possessions / 100
-added = points_added.idxmax(axis="columns").value_counts(normalize=True)
+    table = results.rapm(model).table
+    p = np.sort(table.chance_best)[::-1]
+    short = (p.cumsum() < 0.9).sum()
+    shortlist[model] = short + 1
+played = tuned.table.possessions
+totals = tuned_draws * played / 100
+winners = totals.idxmax(axis=1)
+wins = winners.value_counts()
 
 # %% [markdown] tags=["solution"]
 # Only one player can be best, so the chances add. Taking the likeliest first, the list needs
 # {{ shortlist["classic"] | plural("name") }} under the classic model and {{ shortlist["tuned"] }} under the tuned one. A committee
 # might prefer total points added, which is the rating times the possessions played. The same draws answer that: the tuned
-# favourite is then {{ names[added.idxmax()] }}, at {{ added.max() | chance }}.
+# favourite is then {{ names[wins.idxmax()] }}, at {{ (wins.max() / wins.sum()) | chance }}.

@@ -15,6 +15,7 @@ import hoopbook
 from hoopbook import charts, prose
 from hoopbook.charts import impact
 from hoopbook.published import published
+from hoopbook.rapm.scoreboard import accuracy
 from hoopbook.subjects import Subjects
 
 results = hoopbook.open_results(results_folder)
@@ -33,11 +34,18 @@ club = results.teams("rapm").get(code, code)
 post = published("rapm")
 unit, unit_tuned = classic.lineup(five), tuned.lineup(five)
 short = impact.surnames(names[five])
+direction = "better" if unit_tuned.net > 0 else "worse"
+sure = max(unit_tuned.chance_positive, 1 - unit_tuned.chance_positive)
+verdict = (
+    f"{'Clearly' if sure > 0.975 else 'Probably'} {direction} than average"
+    if sure > 0.8
+    else "Hard to tell from average"
+)
 
 # %% [markdown] tags=["answer"]
-# Our {term}`tuned` model rates {{ short | names }} at
+# {{ verdict }}. Our {term}`tuned` model rates {{ short | names }} at
 # **{{ unit_tuned.net | interval(unit_tuned.low, unit_tuned.high, sign=True) }}** points per 100 possessions in {{ season }}, against five
-# average players. That is their level. Their result on one night could be anything from
+# average players. That is their level. If they played one whole night, luck could make the margin anything from
 # **{{ unit_tuned.night_low | span(unit_tuned.night_high, sign=True) }}**.
 
 # %%
@@ -71,8 +79,8 @@ brought_in = [names[each] for each in five if each not in most_starts]
 # %% [markdown]
 # ## Five ratings add up
 #
-# {% if subjects.five_is_the_posts %}{cite:t}`jacobs2019` rates these five {{ club }}, so we use them too.{% if left_out %} (Going by starts, with
-# ties settled by minutes, would pick {{ left_out | names }} in place of {{ brought_in | names }}.){% endif %}{% else %}{cite:t}`jacobs2019` goes on to rate a whole line-up. Ours is {% if club %}this team’s usual five, chosen by starts where those are known and then by playing time{% else %}the five who played
+# {% if subjects.five_is_the_posts %}{cite:t}`jacobs2019` rates these five {{ club }}, so we use them too{% if left_out %}, although the
+# team’s usual five has {{ left_out | names }} in place of {{ brought_in | names }}{% endif %}.{% else %}{cite:t}`jacobs2019` goes on to rate a whole line-up. Ours is {% if club %}this team’s usual five, chosen by starts where those are known and then by playing time{% else %}the five who played
 # together most{% endif %}.{% endif %} All five were on the floor together for {{ unit.possessions_together | plural("possession") }} at each end.
 # {term}`RAPM` does not depend on those alone. It assumes that players’ effects add, so every possession that any of them played is evidence.
 
@@ -97,17 +105,27 @@ charts.figure(
 # them. In other words, add up every entry of their 10 × 10 block of $\Sigma$.
 
 # %%
-by_side = [(each, side) for side in ("offense", "defense") for each in five]
-labels = [f"{short[each]} {side[0].upper()}" for each, side in by_side]
-matrix = classic.covariance(five).loc[by_side, by_side].to_numpy()
-pairs = np.triu_indices(5, 1)
-same_end = np.r_[matrix[:5, :5][pairs], matrix[5:, 5:][pairs]]
+matrix = classic.covariance(five)
+
+
+def between(one, other):
+    part = matrix.xs(one, level="side").xs(other, level="side", axis="columns")
+    return pd.DataFrame(part.to_numpy(), list(short), list(short))
+
+
+ends = {"Offence": between("offense", "offense"), "Defence": between("defense", "defense")}
+same_end = np.concatenate([end.to_numpy()[np.triu_indices(5, 1)] for end in ends.values()])
+across = between("offense", "defense").abs().max(axis=None)
 charts.figure(
-    charts.heatmap(pd.DataFrame(matrix, labels, labels), legend="Covariance", value_format=".2f"),
+    {
+        heading: charts.heatmap(end, legend="Covariance", value_format=".2f")
+        for heading, end in ends.items()
+    },
     title=f"Of the {len(same_end)} covariances between team-mates at the same end, "
     f"{'all' if (same_end < 0).all() else (same_end < 0).sum()} are negative",
-    alt="The 10 by 10 posterior covariance of the five players' offence and defence.",
-    note=f"{season}, classic RAPM. O is offence and D is defence. The diagonal holds the variances.",
+    alt="The posterior covariances among the five players' offences, and among their defences.",
+    note=f"{season}, classic RAPM. The diagonals hold the variances. The block’s other 50 entries "
+    f"pair an offence with a defence, and the largest in size is {prose.sig(across, 1)}.",
 )
 mates = list(combinations(five, 2))
 closest = min(mates, key=lambda two: classic.net_covariance.loc[two])
@@ -116,13 +134,13 @@ closest = min(mates, key=lambda two: classic.net_covariance.loc[two])
 # A negative entry is a dispute over credit. When two players share the floor, the data say how well they did *together* more clearly
 # than who was responsible, so overrating one tends to go with underrating the other. The lowest covariance here is between
 # {{ short[closest[0]] }} and {{ short[closest[1]] }}, who shared {{ classic.shared_possessions.loc[closest] | plural("possession") }}.
-# In a sum, such errors partly cancel.
+# In a sum, such errors partly cancel. The two panels look alike because a covariance depends on who played with whom, not on who scored.
 
 # %% tags=["show"]
-block = classic.covariance(five).to_numpy()
+block = classic.covariance(five).values
 variance = block.sum()
 diagonal_only = block.trace()
-assert np.isclose(variance, classic.lineup(five).sd ** 2)  # as the library has it
+assert np.isclose(variance, unit.sd**2)
 
 # %%
 widths = pd.DataFrame(
@@ -158,17 +176,27 @@ charts.figure(
 # $$
 
 # %% tags=["show"]
-doubt = tuned.lineup(five).sd ** 2
+doubt = unit_tuned.sd**2
 luck = 2 * tuned.possession_variance / 100
 night_sd = np.sqrt(doubt + luck)
-chance_ahead = ndtr(tuned.lineup(five).net / night_sd)
+ahead = ndtr(unit_tuned.net / night_sd)
+
+# %%
+held = results.stored("rapm/holdout") if results.has("rapm/holdout") else None
+real_miss = accuracy([held]).rmse.tuned if held else None
 
 # %% [markdown]
-# Over 100 possessions, about a whole NBA game, the tuned model puts these two variances at {{ doubt | sig }} and {{ luck | sig }}. Luck is
-# {{ (luck / (doubt + luck)) | pct }} of the total, and the standard deviation is {{ night_sd | num }} points. So keep two questions apart. The chance that they *are better* than five average players is {{ unit_tuned.chance_positive | chance }}. The chance
-# that they *outscore* them tonight is {{ chance_ahead | chance }}. More data would shrink the {term}`credible interval` for their level, but
-# no amount would take the {term}`predictive interval` for a night below ±{{ (1.96 * luck ** 0.5) | num }}.
-#
+# Over 100 possessions, about a whole NBA game, the tuned model puts doubt at {{ doubt | sig }} and luck at {{ luck | sig }}, or
+# {{ (luck / (doubt + luck)) | pct }} of the total. So keep two questions apart. The chance that they *are better* than five average players is {{ unit_tuned.chance_positive | chance }}. The chance
+# that they *outscore* them tonight is {{ ahead | chance }}. More data would shrink the {term}`credible interval` for their level, but
+# would leave the {term}`predictive interval` for a night at ±{{ (1.96 * luck ** 0.5) | num }}.
+# {% if held and real_miss < 0.9 * night_sd %}
+# That range errs on the wide side, because it treats possessions as independent. It implies a typical miss of
+# {{ night_sd | num }} points, whereas the model missed the final margins of [games that it had not seen](better-rapm.md#what-each-step-buys) by
+# {{ real_miss | num }}.{% if "the score margin" in tuned.inputs_used and results.stored("rapm/tuned")["lasting"] < 0.95 %} One reason is that teams ease off with a lead and press when they trail.{% endif %}
+# {% endif %}
+
+# %% [markdown]
 # ## The dream line-up
 
 # %%
@@ -239,7 +267,7 @@ marked = [
 # - A line-up’s rating is the sum of ten numbers, and its variance is the sum of their 10 × 10 covariance block. Tuned, this five rates
 #   {{ unit_tuned.net | interval(unit_tuned.low, unit_tuned.high, sign=True) }}.
 # - Team-mates’ errors tend to cancel. Ignoring that makes the classic interval here {{ inflation | abs | pct }} too {{ "wide" if inflation > 0 else "narrow" }}.
-# - A night’s result adds luck with a standard deviation of {{ (luck ** 0.5) | num }} points, which no data can remove.
+# - A night’s result adds luck, about ±{{ (1.96 * luck ** 0.5) | num }} points by this model, which more data would not remove.
 # - No interval here covers the risk that effects do not add. Check how much the five really played together.
 
 # %% [markdown]
@@ -250,7 +278,11 @@ marked = [
 # $\rho = 0$ and at $\rho = -0.1$. How negative can $\rho$ be?
 
 # %% tags=["solution"]
-sd_of_sum = {rho: np.sqrt((4 * (np.eye(5) * (1 - rho) + rho)).sum()) for rho in (0, -0.1)}
+sd_of_sum = {}
+for rho in (0, -0.1):
+    V = np.full((5, 5), 4.0 * rho)
+    np.fill_diagonal(V, 4)
+    sd_of_sum[rho] = np.sqrt(V.sum())
 
 # %% [markdown] tags=["solution"]
 # There are 5 variances and 20 covariances, so the sum has variance $20 + 80\rho$. The standard deviations are {{ sd_of_sum[0] | num(1) }} and
@@ -263,8 +295,10 @@ sd_of_sum = {rho: np.sqrt((4 * (np.eye(5) * (1 - rho) + rho)).sum()) for rho in 
 
 # %% tags=["solution"]
 off = tuned.table.net[five].idxmin()
-staying = [each for each in five if each != off]
-on = tuned.shared_possessions[staying].sum(axis="columns").drop(five).idxmax()
+stay = [p for p in five if p != off]
+shared = tuned.shared_possessions[stay]
+beside = shared.sum(axis=1).drop(five)
+on = beside.idxmax()
 swap = tuned.compare(on, off)
 
 # %% [markdown] tags=["solution"]
@@ -277,11 +311,14 @@ swap = tuned.compare(on, off)
 
 # %% tags=["solution"]
 chemistry = 3
-needed = 2 * tuned.possession_variance * (1.96 / chemistry) ** 2
-busiest = results.stored("rapm/totals")["units"].possessions.max()
+noise = 2 * tuned.possession_variance
+needed = noise * (1.96 / chemistry) ** 2
+totals = results.stored("rapm/totals")
+units = totals["units"]
+busiest = units.possessions.max()
 
 # %% [markdown] tags=["solution"]
 # One design compares a five’s {term}`held-out` margin with what the ratings predict for it. Even if the ratings were exact, luck gives that gap a standard
-# deviation of $\sqrt{2\sigma^2 / n}$, and 3 points is 1.96 of those only at about {{ needed | sig }} possessions. The busiest five in {{ season }} played
+# deviation of $\sqrt{2\sigma^2 / n}$, and 3 points is 1.96 of those only at about {{ needed | sig }} possessions, when the test would still miss it half the time. The busiest five in {{ season }} played
 # {{ busiest | num }}{{ ", so chemistry of that size would be lost in any one line-up’s luck" if busiest < needed else ", so only the most-used line-ups could be tested one at a time" }}. A stronger design pools many
 # line-ups of one kind, such as those with two centres, and tests their average gap.

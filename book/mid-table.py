@@ -6,7 +6,6 @@ team = None
 # %%
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
 
 import hoopbook
 from hoopbook import charts, prose
@@ -40,7 +39,7 @@ verdict = (
 
 # %% [markdown] tags=["answer"]
 # {{ verdict }}. After {{ his.possessions | plural("possession") }} at each end in {{ season }}, our {term}`tuned` model
-# rates him **{{ his_tuned.net | interval(his_tuned.net_low, his_tuned.net_high, sign=True) }}** points per 100 possessions. He ranks
+# puts his effect on his team’s margin at **{{ his_tuned.net | interval(his_tuned.net_low, his_tuned.net_high, sign=True) }}** points per 100 possessions. He ranks
 # {{ his_tuned["rank"] | ordinal }} of {{ league }}, but could truly be anywhere from
 # **{{ his_tuned.rank_low | ordinal }} to {{ his_tuned.rank_high | ordinal }}**.
 
@@ -60,8 +59,8 @@ charts.figure(
         landing.reset_index().melt("label", var_name="model", value_name="chance"),
         "Chance that he truly belongs there",
     ),
-    title=f"Tuned RAPM’s best guess is the {landing.tuned.idxmax().lower()} of the league, "
-    f"at {prose.chance(landing.tuned.max())}",
+    title=f"His likeliest place is the league’s {landing.tuned.idxmax().lower()}, "
+    f"at {prose.chance(landing.tuned.max())} by the tuned model",
     alt=f"The chance that {name} belongs in each fifth of the league, under both models.",
     note=f"{name}, {season}. Knowing nothing at all would put 20% on each.",
 )
@@ -80,34 +79,28 @@ charts.figure(
 # Start as the post does, by laying the {term}`classic` interval across the league.
 
 # %%
-inside = impact.others_inside(classic.table, subject)
-charts.figure(
-    impact.league_and_band(classic.table, names, subject),
-    title=f"His interval takes in {len(inside)} of the other {league - 1} players",
-    alt=f"Every rating by rank, with {prose.possessive(name)} 95% interval as a band across them.",
-    note=f"{season}, classic RAPM. The band is {prose.possessive(name)} 95% interval.",
-)
+impact.interval_across_league(results, subject)
 neighbours = int((classic.table.net - his.net).abs().le(0.5).sum()) - 1
 
 # %% [markdown]
-# Ranks are cheap where the curve is flat. He has {{ neighbours | plural("player") }} within half a point of him, and his own
+# Where the curve is flat, a small error moves a player many places. He has {{ neighbours | plural("player") }} within half a point of him, and his own
 # rating is uncertain by ±{{ (1.96 * his.net_sd) | num(1) }}. As [the last chapter](leader.md#who-is-inside-his-interval)
-# showed, a count is no {term}`rank interval`, so the table takes its ranks from joint {term}`draws <draw>`.
+# showed, a count is no {term}`rank interval`, so the table takes that from joint {term}`draws <draw>`.
 
 # %%
-impact.player_table(results, subject, f"{name} in {season}, by both models")
-above_average = ndtr(his_tuned.net / his_tuned.net_sd)
+impact.player_table(results, subject)
+below_zero = (tuned.table.net < 0).mean()
 
 # %% [markdown] when="is_the_posts" tags=["note"]
 # The post ranked him {{ post["rank"] | ordinal }}, with an interval of {{ post["low"] | signed(2) }} to {{ post["high"] | signed(2) }}
 # that held {{ post["others_inside"] }} others. That interval is centred on {{ ((post["low"] + post["high"]) / 2) | signed }}, whereas our
 # {{ post["rank"] | ordinal }} player rates {{ classic.table.net.iloc[post["rank"] - 1] | signed }}, and we
-# [cannot reconcile the two](published.md). Its lesson stands either way.
+# [cannot reconcile the two](published.md).
 
 # %% [markdown]
-# We recommend the tuned column{% if tuned.inputs_used %}, which also takes account of {{ tuned.inputs_used | names }}{% endif %}. [Its zero](rapm.md#the-top-of-the-table-with-bounds)
-# is the average player on the floor, and the chance that he is better than that is {{ above_average | chance }}. The rest of this chapter works with the classic model, which is simple enough to
-# show *why* the interval is as wide as it is.
+# We recommend [the tuned column](better-rapm.md). [Its zero](rapm.md#the-top-of-the-table-with-bounds) is the average
+# player on the floor{% if below_zero > 0.55 %}, and since good players play most, {{ below_zero | pct }} of the league rates below it{% endif %}.
+# The rest of this chapter uses the classic model, which is simple enough to show *why* an interval is so wide.
 #
 # ## What did the games teach us?
 #
@@ -117,30 +110,35 @@ above_average = ndtr(his_tuned.net / his_tuned.net_sd)
 
 # %% tags=["show"]
 prior_sd = np.sqrt(2 * s2 / lam)
-posterior_sd = classic.table.net_sd[subject]
+posterior_sd = his.net_sd
 learnt = 1 - posterior_sd**2 / prior_sd**2
 
 # %% [markdown]
 # His interval went from ±{{ (1.96 * prior_sd) | num(1) }} to ±{{ (1.96 * posterior_sd) | num(1) }}. All of those possessions removed
 # **{{ learnt | pct }}** of the variance that we started with{% if learnt < 0.5 %}, so his error bar is not much shorter than a stranger’s{% endif %}.
-# Here is the same measure for everybody.
 
 # %%
 everyone = classic.table.assign(player=names, learnt=1 - classic.table.net_sd**2 / prior_sd**2)
+axes = {
+    "x_title": "Possessions at each end",
+    "y_title": "Share of prior variance removed",
+    "y_format": "~%",
+}
+played = np.linspace(0, everyone.possessions.max(), 40)
+ceiling = pd.DataFrame({"played": played, "share": played / (played + lam)})
 charts.figure(
-    charts.scatter(
+    charts.lines(ceiling, "played", "share", **axes)
+    + charts.scatter(
         everyone,
         *("possessions", "learnt"),
         label="player",
         highlight=[name],
         model="classic",
-        x_title="Possessions at each end",
-        y_title="Share of prior variance removed",
-        y_format="~%",
+        **axes,
     ),
-    title=f"For the best-measured player, the games remove {prose.pct(everyone.learnt.max())} of the variance",
-    alt="The share of prior variance that the data remove, against possessions, for every player.",
-    note=f"{season}, classic RAPM.",
+    title=f"At best, the games remove {prose.pct(everyone.learnt.max())} of a player’s prior variance",
+    alt="The share of prior variance that the data remove, against possessions, for every player, under a curve that none exceeds.",
+    note=f"{season}, classic RAPM. Each dot is a player. The line is the most that so many possessions could remove.",
 )
 
 # %% [markdown]
@@ -155,14 +153,14 @@ charts.figure(
 # $$
 
 # %% tags=["show"]
-n = classic.table.possessions[subject]
+n = his.possessions
 ideal_sd = np.sqrt(2 * s2 / (n + lam))
 learnt_at_best = n / (n + lam)
 
 # %% [markdown]
-# Even then his interval would be ±{{ (1.96 * ideal_sd) | num(1) }}, and we would have removed {{ learnt_at_best | pct }} of the variance.
-# One possession has a standard deviation of {{ (s2 ** 0.5 / 100) | num(1) }} points, and we are listening for a difference
-# of about {{ (prior_sd / 100) | num(2) }}.
+# Even then his interval would be ±{{ (1.96 * ideal_sd) | num(1) }}, and we would have removed {{ learnt_at_best | pct }} of the variance: that is the line in the chart.
+# One possession has a standard deviation of {{ (s2 ** 0.5 / 100) | num(1) }} points, and players differ by
+# about {{ (prior_sd / 100) | num(2) }} points a possession.
 #
 # The second reason is company. We do not know the other ratings, so whatever happened while he played might be the work
 # of nine other people. {% if learnt_at_best - learnt > 0.01 %}Sharing the floor is what takes us from {{ learnt_at_best | pct }} down to {{ learnt | pct }}.{% else %}So far
@@ -187,12 +185,12 @@ learnt_at_best = n / (n + lam)
 # %% tags=["show"]
 def half_width_after(k):
     refit = classic.ridge_path.at(lam / k)
-    return 1.96 * refit.net_sd[subject] / np.sqrt(k)
+    sd = refit.net_sd[subject] / k**0.5
+    return 1.96 * sd
 
-
-assert np.isclose(half_width_after(1), 1.96 * posterior_sd)
 
 # %%
+assert np.isclose(half_width_after(1), 1.96 * posterior_sd)
 replays = np.geomspace(1, 1000, 19)
 widths = np.array([half_width_after(k) for k in replays])
 
@@ -207,8 +205,8 @@ halves = bool(np.isfinite(to_halve))
 curves = pd.concat(
     pd.DataFrame({"k": replays, "width": width, "case": case})
     for case, width in {
-        "Real company": widths,
-        "Others known": 1.96 * np.sqrt(2 * s2 / (replays * n + lam)),
+        "As played": widths,
+        "If all others were known": 1.96 * np.sqrt(2 * s2 / (replays * n + lam)),
     }.items()
 )
 charts.figure(
@@ -217,7 +215,7 @@ charts.figure(
         *("k", "width"),
         by="case",
         x_title="Times the games are played",
-        y_title="Half-width of his 95% interval",
+        y_title="His 95% interval, ± points",
         log_x=True,
         y_domain=(0, 1.05 * widths[0]),
     )
@@ -249,11 +247,12 @@ if price.Replays.notna().any():
 # %% [markdown]
 # The usual rule says that four times the data halves an error bar. {% if not halves %}Here even {{ replays[-1] | num }} times would not, because he
 # played too little, or too seldom apart from the same company.{% elif to_halve > 4.5 %}Here it takes {{ to_halve | sig }} times, or about
-# {{ (n * to_halve) | sig }} possessions, because part of today’s precision comes from the prior, which replays do not multiply.{% else %}That is
+# {{ (n * to_halve) | sig }} possessions. Part of today’s precision comes from the prior, which replays do not multiply,
+# and they never part him from his usual team-mates.{% else %}That is
 # about right here: it would take some {{ (n * to_halve) | sig }} possessions.{% endif %}
 #
-# Real seasons are kinder than replays in one way: trades and injuries shuffle the company, which moves us towards the lower
-# curve. They are harsher in another, since the player changes while we measure him. Pooling a few seasons is a compromise between the two.
+# Pooling real seasons beats replaying one, since trades and injuries shuffle the company and move us towards the lower
+# curve. The catch is that the player changes while we measure him.
 # The other way forward is [a better prior](better-rapm.md){% if his_tuned.net_sd < 0.9 * posterior_sd %}: with its help, the tuned model’s interval for him is
 # ±{{ (1.96 * his_tuned.net_sd) | num(1) }}{% endif %}.
 
@@ -287,7 +286,8 @@ their_truth = results.truth("rapm").net[alike]
 # prior’s variance? How many halve its interval?
 
 # %% tags=["solution"]
-half_variance, half_interval = (lam * (1 / left - 1) for left in (1 / 2, 1 / 4))
+half_variance = lam / (1 / 2) - lam
+half_interval = lam / (1 / 4) - lam
 
 # %% [markdown] tags=["solution"]
 # The share of the variance that remains is $\lambda / (n + \lambda)$. It is a half at $n = \lambda$, or {{ half_variance | num }}
@@ -299,8 +299,11 @@ half_variance, half_interval = (lam * (1 / left - 1) for left in (1 / 2, 1 / 4))
 # {{ name }}, and those at least 95% likely to be worse.
 
 # %% tags=["solution"]
-beats_him = drawn["tuned"].drop(columns=subject).gt(drawn["tuned"][subject], axis=0).mean()
-better, worse = int((beats_him >= 0.95).sum()), int((beats_him <= 0.05).sum())
+others = drawn["tuned"].copy()
+him = others.pop(subject)
+ahead = others.gt(him, axis=0).mean()
+better = (ahead >= 0.95).sum()
+worse = (ahead <= 0.05).sum()
 
 # %% [markdown] tags=["solution"]
 # Clearly better: {{ better }}. Clearly worse: {{ worse }}. Against the remaining {{ league - 1 - better - worse }}, the order is still open.
@@ -309,8 +312,10 @@ better, worse = int((beats_him >= 0.95).sum()), int((beats_him <= 0.05).sum())
 # **Open-ended.** A team must choose between {{ name }} and another regular rated about a point higher by the tuned model. If the gap’s interval includes zero, should they ignore it? What else would you want to know?
 
 # %% tags=["solution"]
-candidates = impact.regulars(tuned.table).drop(subject, errors="ignore")
-other = (candidates.net - his_tuned.net - 1).abs().idxmin()
+nets = impact.regulars(tuned.table).net
+nets = nets[nets.index != subject]
+miss = nets - (his_tuned.net + 1)
+other = miss.abs().idxmin()
 choice = tuned.compare(other, subject)
 
 # %% [markdown] tags=["solution"]

@@ -6,6 +6,7 @@ team = None
 # %%
 import numpy as np
 import pandas as pd
+from numpy.polynomial.polynomial import polypow
 
 import hoopbook
 from hoopbook import charts, prose
@@ -32,16 +33,15 @@ half_width = (regulars.net_high - regulars.net).median()
 clear = int(((ratings.net_low > 0) | (ratings.net_high < 0)).sum())
 
 # %% [markdown] tags=["answer"]
-# From the same matrix that gives the ratings. {term}`RAPM` is a Bayesian regression, so each
-# rating is the centre of a bell curve whose width we can calculate. In {{ season }} a regular’s
-# rating is good to about **±{{ half_width | num(1) }} points per 100 possessions**, and
-# {{ clear | num if clear else "none" }} of the {{ ratings | length }} players
-# {{ "has an interval that excludes" if clear < 2 else "have intervals that exclude" }} zero.
+# From the same sums that give the ratings. {term}`RAPM` estimates how many points a player adds to
+# his team’s margin, and the same calculation says how far off it may be. In {{ season }} the {term}`classic` version
+# rates a regular player to within about **±{{ half_width | num(1) }} points per 100 possessions**, and can tell
+# {{ "only " if 0 < clear < len(ratings) / 10 else "" }}{{ clear | num if clear else "none" }} of the {{ ratings | length }} players from average.
 
 # %%
 spaced = np.linspace(0, len(ratings) - 1, 7).round().astype(int)
-ladder = ratings.iloc[spaced].assign(player=names)
-ladder["label"] = ladder["rank"].astype(str) + ". " + impact.surnames(ladder.player)
+ranked = ratings.assign(player=names, label=ratings["rank"].astype(str) + ". " + names)
+ladder = ranked.iloc[spaced]
 spanning = int(((ladder.net_low < 0) & (ladder.net_high > 0)).sum())
 charts.figure(
     charts.intervals(
@@ -52,9 +52,9 @@ charts.figure(
         reference=0,
     ),
     title=f"From first to last, {'all' if spanning == len(ladder) else spanning} of these "
-    f"{len(ladder)} intervals include zero",
+    f"{len(ladder)} players might be average",
     alt="Ratings with 95% intervals for seven players at evenly spaced ranks.",
-    note=f"{season}, classic RAPM. Players at evenly spaced ranks, with 95% intervals.",
+    note=f"{season}, classic RAPM. Players at evenly spaced ranks, with 95% intervals. Zero is average.",
 )
 
 # %% [markdown] tags=["objectives"]
@@ -66,7 +66,7 @@ charts.figure(
 # Regularised adjusted plus-minus asks how much better a team does with a player on the floor, allowing
 # for the other nine. It is usually published as a bare ranking. {cite:t}`jacobs2019` showed that the error bars had
 # been there all along, in a post that builds on the data and tutorial of {cite:t}`davis2019`. This
-# chapter follows his argument, and calls his model {term}`classic`. By a *regular* we mean a player in the more-used
+# chapter follows his argument, and calls his model *classic*. By a *regular* we mean a player in the more-used
 # half of the league.
 #
 # ## A game small enough for paper
@@ -99,20 +99,21 @@ charts.table(
 
 # %% tags=["show"]
 people = ["Ann", "Bo", "Cy", "Di", "Ed"]
-attack = game.offense.str.get_dummies(" ")[people]
-defence = game.defense.str.get_dummies(" ")[people]
-X = np.column_stack([attack, -defence, np.ones(len(game))])
+att = game.offense.str.get_dummies(" ")
+dfn = game.defense.str.get_dummies(" ")
+ones = np.ones(len(game))
+X = np.c_[att[people], -dfn[people], ones]
 y = 100 * game.points / game.possessions
 W = np.diag(game.possessions)
 
 # %%
 terms = [f"{who} {side}" for side in ("offence", "defence") for who in people] + ["Intercept"]
-design = pd.DataFrame(X.T, terms, [f"Stint {row + 1}" for row in game.index])
+design = pd.DataFrame(X.T, terms, [str(row + 1) for row in game.index])
 charts.figure(
     charts.heatmap(design, legend="Entry of X", value_format="d"),
-    title="Di and Ed leave identical traces in X",
+    title="Di and Ed have identical entries in X",
     alt="The matrix X: 1 for attackers and the intercept, minus 1 for defenders, otherwise 0.",
-    note="The invented game. X is drawn on its side, with a column for each stint.",
+    note="The invented game. X is drawn on its side: the numbered columns are the stints.",
 )
 
 # %% [markdown]
@@ -149,10 +150,10 @@ real_points = totals["xtwy"][classic.players.get_loc(leader)]
 #
 # A season reads the same way. In {{ season }} the diagonal entry for
 # {{ names[leader] | possessive }} offence is {{ real_block.iloc[0, 0] | num }}: his possessions in
-# attack, each counted once, although ten players took part. He shared
+# attack. He shared
 # {{ real_block.iloc[0, 2] | num }} of them with {{ names[mate] }}, and his side scored
-# {{ (real_points / 100) | num }} points in all. Since these totals add up over games, they are all
-# that we need keep of {{ totals["stints"] | num }} stints to compute the ratings.
+# {{ (real_points / 100) | num }} points in all. The ratings need nothing else from the
+# {{ totals["stints"] | num }} stints.
 #
 # ## Why least squares has no answer
 #
@@ -168,8 +169,8 @@ eigenvalues = classic.ridge_path.eigenvalues
 blind = int((eigenvalues < 1e-9 * eigenvalues.max()).sum())
 
 # %% [markdown]
-# There are {{ unknowns }} unknowns and only {{ independent }} independent equations, so the matrix
-# is singular. Add ten points to Di’s offence and take ten from Ed’s: every prediction stays the
+# There are {{ unknowns }} unknowns and only {{ independent }} independent equations, so it has
+# none. Add ten points to Di’s offence and take ten from Ed’s: every prediction stays the
 # same, because neither ever plays without the other.
 #
 # More games do not cure this. A real game always has five attackers, so adding one point to everybody’s
@@ -243,9 +244,12 @@ by_hand = (XtWy[0] - XtWy[1]) / (apart + small_lam)
 D = np.diag([1] * 10 + [0])
 A = XtWX + small_lam * D
 beta = np.linalg.solve(A, XtWy)
-small = fit_small_game(game, small_lam)  # the book's library
+
+# The book's library must agree.
+small = fit_small_game(game, small_lam)
+cov = small.s2 * np.linalg.inv(A)
 assert np.allclose(beta, small.mean)
-assert np.allclose(small.s2 * np.linalg.inv(A), small.covariance)
+assert np.allclose(cov, small.covariance)
 
 # %%
 headings = {"offense": "Offence", "defense": "Defence", "net": "Net", "net_sd": "S.d."}
@@ -256,8 +260,8 @@ charts.table(
 )
 
 # %% [markdown]
-# Ann’s offence is {{ (beta[0] - beta[1]) | num }} above Bo’s, as it was on paper, and the library
-# agrees with both formulas, given the estimate of $\sigma^2$ that comes next. From here on we use the library on the games of {{ season }}, with the post’s
+# Ann’s offence is {{ (beta[0] - beta[1]) | num }} above Bo’s, as it was on paper. From here on we use the
+# library on the games of {{ season }}, with the post’s
 # $\lambda = {{ lam | num | tex }}$.
 #
 # ## How noisy is a possession?
@@ -286,20 +290,19 @@ moved = (recipe.table.offense - regulars.offense).median()
 # {{ overstated | pct(1 if overstated < 0.1 else 0) }}.{% else %}Here {{ fit["parameters"] | num }} parameters
 # would leave too few of the {{ totals["stints"] | num }} stints, so we subtract only the freedom that
 # the shrunken ratings really use, which leaves {{ freedom | num }}.{% endif %} The result is
-# $s^2 = {{ s2 | sig(3) | tex }}$, or a standard deviation of {{ (s2 ** 0.5 / 100) | num(2) }} points on
-# a single possession.
+# $s^2 = {{ s2 | sig(3) | tex }}$. Its square root, {{ (s2 ** 0.5) | num }}, is on the per-100 scale, so one possession
+# has a standard deviation of {{ (s2 ** 0.5 / 100) | num(2) }} points.
 #
 # The weights $w_i$ matter. A long stint has a small residual because it is long, and not because
 # possessions are predictable. Leave the weights out and $s^2$ comes to {{ recipe.s2 | sig(3) }},
 # {% if narrower > 0.005 %}which makes every interval {{ narrower | pct }} too narrow{% else %}although in these data that does not narrow the intervals{% endif %}.
-# The post’s figures suggest that it left them out, and that it penalised the intercept too, which here
-# would move {{ moved | num(1) }} points from a typical regular’s defence to his offence. Both are our
-# inferences{% if results.is_reference %}, weighed in [the comparison with the post](published.md){% endif %}.
+# {% if results.is_reference %}[We infer from its figures](published.md) that the post left them out, and that it penalised
+# the intercept too, which moves {{ moved | num(1) }} points from a typical regular’s defence to his offence.{% endif %}
 #
 # ## Stints are not normal. Does it matter?
 #
-# The model gives each stint a bell curve, but a possession yields a small whole number of points.
-# The post concedes the point, and the residuals show how far it goes.
+# The model gives each stint a bell curve, but a possession yields a small whole number of points, as the
+# post concedes.
 
 # %%
 shapes = fit["residual_shape"].set_index("length")
@@ -313,28 +316,33 @@ for length in lengths:
 inside = shapes.inside_95["all"]
 charts.figure(
     panels,
-    title=f"{prose.pct(inside, 1)} of all residuals fall where a normal curve puts 95%",
+    title="A single possession is nothing like a bell curve"
+    if "1" in lengths
+    else f"{prose.pct(inside, 1)} of all residuals fall where a normal curve puts 95%",
     alt="Histograms of standardised residuals by length of stint, under a standard normal curve.",
     note=f"{season}, classic RAPM. The line is the normal curve that the model assumes.",
 )
 
 # %% [markdown]
-# {% if shapes.stints["all"] > 3 %}Over all stints the skewness is {{ shapes["skew"]["all"] | num(2) }} and the excess kurtosis
-# {{ shapes.excess_kurtosis["all"] | num(2) }}, where a normal curve has zero for both. {% endif %}This is no model
+# {% if shapes.stints["all"] > 3 %}Over all stints, the residuals’ skewness (their lopsidedness) is {{ shapes["skew"]["all"] | num(2) }} and their
+# excess kurtosis (the weight of their tails) is {{ shapes.excess_kurtosis["all"] | num(2) }}. A normal curve has zero for
+# both{% if "1" in lengths %}, and its 95% range holds {{ inside | pct(1) }} of them{% endif %}. {% endif %}So this is no model
 # for forecasting one short stint. A rating, however, is a weighted sum over *many* stints, and
-# sums turn normal whatever their parts look like. To see how fast, invent a lumpy possession and
-# measure the skewness of its average.
+# sums turn normal. To see how fast, invent a lumpy possession and add up $n$ of them.
 
 # %% tags=["show"]
-rng = np.random.default_rng(0)
-points, chances = [0, 1, 2, 3], [0.50, 0.03, 0.33, 0.14]
+# The chances of 0, 1, 2 and 3 points.
+chances = [0.50, 0.03, 0.33, 0.14]
 skewness = {}
 for n in (1, 10, 100):
-    averages = rng.multinomial(n, chances, 100_000) @ points / n
-    skewness[n] = pd.Series(averages).skew()
+    p = polypow(chances, n)  # of a total
+    total = np.arange(len(p))
+    z = total - p @ total
+    z /= np.sqrt(p @ z**2)
+    skewness[n] = p @ z**3
 
 # %% [markdown]
-# It falls from {{ skewness[1] | num(2) }} for one possession to {{ skewness[10] | num(2) }} for ten and
+# The skewness falls from {{ skewness[1] | num(2) }} for one possession to {{ skewness[10] | num(2) }} for ten and
 # {{ skewness[100] | num(2) }} for a hundred, like $1/\sqrt{n}$. A regular in {{ season }} has about
 # {{ regulars.possessions.median() | sig }} at each end. {% if regulars.possessions.median() >= 100 %}The shape of the noise is therefore the least
 # of our worries.{% else %}With so few, some lumpiness remains, but the prior matters far more.{% endif %} The model also assumes that possessions are independent, that ratings hold still and
@@ -343,7 +351,7 @@ for n in (1, 10, 100):
 # ## What λ believes
 #
 # Choosing $\lambda$ is choosing a prior, since $\tau^2 = \sigma^2 / \lambda$. The post’s
-# {{ post["lambda"] | num }}, which it calls tau, is this ratio. Here it implies
+# {{ post["lambda"] | num }} (which it calls tau) implies
 # $\tau^2 = {{ (s2 / lam) | sig | tex }}$: before any games, 95% of net ratings are believed to lie within
 # ±{{ (1.96 * (2 * s2 / lam) ** 0.5) | num(1) }}. Move the slider to believe something else.
 
@@ -403,34 +411,60 @@ charts.figure(
 # ±{{ half_width | num(1) }} to ±{{ (1.96 * at_best.net_sd[regulars.index].median()) | num(1) }}, a doubt about
 # $\lambda$ that classic error bars leave out.{% endif %}
 #
-# {% if cv.gain.max() > 0 %}Notice the scale, too. The best gain is {{ (100 * cv.gain.max() / s2) | sig }}% of $s^2$: on any
-# one possession, who is playing matters far less than luck.{% else %}Notice the scale, too. No value beats rating everyone zero:
+# {% if cv.gain.max() > 0 %}Even the best gain is only {{ (100 * cv.gain.max() / s2) | sig }}% of $s^2$: on any
+# one possession, who is playing matters far less than luck.{% else %}No value beats rating everyone zero:
 # on so little evidence, the ratings do not yet predict anything.{% endif %}
 
 # %% [markdown]
 # ## The top of the table, with bounds
 
 # %%
-top = ratings.head(25)
+top = ranked.head(25)
 above_zero = int((top.net_low > 0).sum())
 kept = len(top.index.intersection(tuned.table.index[: len(top)]))
+chosen = top[top.index.isin(subjects.chosen["rapm"])]
 charts.figure(
-    impact.rating_intervals(results, top.index, subjects.chosen["rapm"]),
-    title=f"The classic interval is wholly above zero for {above_zero or 'none'} of the top {len(top)}",
-    alt="The leading players by classic RAPM, with 95% intervals under both models.",
-    note=f"{season}, in classic order, with 95% intervals.",
+    charts.intervals(
+        top,
+        *("player", "net", "net_low", "net_high"),
+        x_title=impact.NET,
+        model="classic",
+        highlight=list(chosen.player),
+        reference=0,
+    ),
+    title=f"By classic RAPM, {above_zero or 'none'} of the top {len(top)} "
+    f"{'is' if above_zero < 2 else 'are'} clearly above average",
+    alt="The leading players by classic RAPM, with 95% intervals.",
+    note=f"{season}, with 95% intervals.",
 )
 
 # %% [markdown]
 # First and {{ top | length | ordinal }} are {{ (top.net.iloc[0] - top.net.iloc[-1]) | num(1) }} points
-# apart, and each is uncertain by about ±{{ (top.net_high - top.net).median() | num(1) }}. Beside them
-# stands the {term}`tuned` model, which [starts from a better prior](better-rapm.md) and is the one
+# apart, and each is uncertain by about ±{{ (top.net_high - top.net).median() | num(1) }}. The table gives their numbers, and
+# their ranks under the {term}`tuned` model, which [starts from a better prior](better-rapm.md) and is the one
 # that we recommend. It keeps {{ kept }} of these players in its own top {{ top | length }}. The
 # [league tables](league-tables.md) list everyone.
-#
-# Mind the zero when you compare the two models. Classic ratings
-# average zero over the list of players, and tuned ones roughly so over possessions, in which regulars
-# count for more. On the classic scale, the average player on the floor rates {{ impact.on_the_floor(ratings) | signed }}.
+
+# %%
+numbers = {
+    "Player": top.label,
+    "Off.": top.offense.map(prose.signed),
+    "Def.": top.defense.map(prose.signed),
+    "Net": [
+        prose.plus_minus(row.net, row.net_high - row.net, sign=True) for row in top.itertuples()
+    ],
+    "Tuned rank": tuned.table["rank"][top.index],
+}
+charts.table(
+    pd.DataFrame(numbers).set_index("Player"),
+    title=f"The classic top {len(top)}, in points per 100 possessions, with 95% margins",
+    highlight=list(chosen.label),
+)
+
+# %% [markdown]
+# The two models put zero in slightly different places. Classic’s is the average name on the list.
+# Tuned’s is roughly the average player *on the floor*, so regulars count for more; on the classic
+# scale he rates {{ impact.on_the_floor(ratings) | signed }}.
 #
 # Shrinkage buys stability with bias: a truly great player is rated too low on average, and a poor one
 # too high. That is why the post presents RAPM as a foundation for later metrics and not as the last
@@ -451,14 +485,16 @@ charts.figure(
         model="classic",
         x_title="True net rating",
         y_title="Classic estimate",
-    ),
+    )
+    + charts.rule(x=0)
+    + charts.rule(y=0),
     title=f"The estimates have a correlation of {prose.num(true_net.corr(ratings.net), 2)} with the truth",
     alt="Each simulated player's estimated net rating against his true one.",
     note=f"{season}. Points per 100 possessions.",
 )
 
 # %% [markdown]
-# This league is simulated, so we can mark our own work. True ratings have a standard deviation of
+# This league is simulated, so we can mark our own work. Shrinkage shows: true ratings have a standard deviation of
 # {{ true_net.std() | num(1) }} and the estimates one of {{ ratings.net.std() | num(1) }}. The 95% intervals
 # hold the truth for {{ covered | pct }} of the players.
 
@@ -478,14 +514,17 @@ charts.figure(
 # than Cy’s? Which $\lambda$ would keep only a tenth of the raw gap?
 
 # %% tags=["solution"]
-bo, cy = terms.index("Bo defence"), terms.index("Cy defence")
+bo = terms.index("Bo defence")
+cy = terms.index("Cy defence")
 alone = XtWX[bo, bo] - XtWX[bo, cy]
-gap = (XtWy[bo] - XtWy[cy]) / (alone + small_lam)
-assert np.isclose(gap, beta[bo] - beta[cy])
+saved = XtWy[bo] - XtWy[cy]
+gap = saved / (alone + small_lam)
+solved = beta[bo] - beta[cy]
+assert np.isclose(gap, solved)
 
 # %% [markdown] tags=["solution"]
 # Bo’s side allowed {{ (-XtWy[bo] / 100) | num }} points and Cy’s {{ (-XtWy[cy] / 100) | num }}.
-# Subtracting their rows gives $({{ alone | num | tex }} + \lambda)(\hat d_\text{Bo} - \hat d_\text{Cy}) = {{ (XtWy[bo] - XtWy[cy]) | num | tex }}$,
+# Subtracting their rows gives $({{ alone | num | tex }} + \lambda)(\hat d_\text{Bo} - \hat d_\text{Cy}) = {{ saved | num | tex }}$,
 # so the gap is {{ gap | num }}. The share of the raw gap that survives is
 # ${{ alone | num | tex }} / ({{ alone | num | tex }} + \lambda)$, which is a tenth at $\lambda = {{ (9 * alone) | num | tex }}$.
 
@@ -496,25 +535,31 @@ assert np.isclose(gap, beta[bo] - beta[cy])
 # %% tags=["solution"]
 pair = ["Di offense", "Ed offense"]
 c = np.array([1, -1])
-posterior_variance = c @ small.covariance.loc[pair, pair] @ c
-prior_variance = 2 * small.s2 / small_lam
+block = small.covariance.loc[pair, pair]
+after = c @ block @ c
+before = 2 * small.s2 / small_lam
 
 # %% [markdown] tags=["solution"]
 # Their columns are equal, so $Xc = 0$ and $Ac = \lambda c$. Then
 # $c^\top \Sigma c = 2\sigma^2 / \lambda$, which is the prior’s $2\tau^2$. The code gives
-# {{ posterior_variance | num }} after the game and {{ prior_variance | num }} before it.
+# {{ after | num }} after the game and {{ before | num }} before it.
 
 # %% [markdown] tags=["exercise"]
 # **Nearly APM.** `classic.ridge_path.at(1)` refits {{ season }} with almost no prior. Who leads, how
 # much did they play, and how wide are their intervals?
 
 # %% tags=["solution"]
-wild = classic.ridge_path.at(1).join(ratings.possessions).nlargest(5, "net")
-listing = pd.DataFrame({"Net": wild.net, "±": 1.96 * wild.net_sd, "Poss.": wild.possessions})
-charts.table(listing.rename(names).rename_axis("Player"), dict.fromkeys(listing, 0))
+refit = classic.ridge_path.at(1)
+wild = refit.nlargest(5, "net")
+played = ratings.possessions[wild.index]
+rows = pd.DataFrame({"Net": wild.net})
+rows["±"] = 1.96 * wild.net_sd
+rows["Poss."] = played
+rows.index = names[rows.index].values
+charts.table(rows.round())
 
 # %% [markdown] tags=["solution"]
-# The median of these five played {{ wild.possessions.median() | plural("possession") }}, against
+# These five played a median of {{ played.median() | plural("possession") }}, against
 # {{ ratings.possessions.head(5).median() | num }} for the classic top five. With nothing to hold them
 # back, the least certain ratings can stray furthest, so an unpenalised table tends to reward luck.
 
@@ -523,9 +568,10 @@ charts.table(listing.rename(names).rename_axis("Player"), dict.fromkeys(listing,
 # evidence for or against that in `ratings`, and propose a better prior. How would $\hat\beta$ change?
 
 # %% tags=["solution"]
-by_use = ratings.sort_values("possessions").net.to_numpy()
-reserves, starters = np.array_split(by_use, 2)
-usage_gap = starters.mean() - reserves.mean()
+use = ratings.sort_values("possessions")
+nets = use.net.to_numpy()
+low, high = np.array_split(nets, 2)
+usage_gap = high.mean() - low.mean()
 
 # %% [markdown] tags=["solution"]
 # One start: the more-used half of the league rates {{ usage_gap | abs | num(2) }} points

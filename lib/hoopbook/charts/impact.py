@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import altair as alt
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from hoopbook import prose
-from hoopbook.charts.display import table
+from hoopbook.charts.display import figure, table
 from hoopbook.charts.primitives import intervals, rule
 from hoopbook.charts.theme import ACCENT, COLOURS, MUTED, colour
 from hoopbook.edition import MODELS, Edition
@@ -44,23 +45,16 @@ def both_models(results: Edition, ask: Callable[[RapmPosterior], pd.DataFrame]) 
     return pd.concat([ask(results.rapm(model)).assign(model=model) for model in MODELS])
 
 
-def rating_intervals(
-    results: Edition, ids: Sequence[str], highlight: Sequence[str] = ()
-) -> alt.LayerChart:
+def rating_intervals(results: Edition, ids: Sequence[str]) -> alt.LayerChart:
     """These players' net ratings and 95% intervals under both models."""
     names = player_names(results)
     rows = both_models(results, lambda model: model.table.loc[list(ids)].assign(player=names))
     return intervals(
-        rows,
-        *("player", "net", "net_low", "net_high"),
-        x_title=NET,
-        by="model",
-        highlight=list(names[list(highlight)]),
-        reference=0,
+        rows, "player", "net", "net_low", "net_high", x_title=NET, by="model", reference=0
     )
 
 
-def player_table(results: Edition, player: str, title: str) -> None:
+def player_table(results: Edition, player: str) -> None:
     """Show all that the two models say of one player."""
     columns = {}
     for model in MODELS:
@@ -70,10 +64,12 @@ def player_table(results: Edition, player: str, title: str) -> None:
             "Defence": prose.signed(his["defense"]),
             "Net": prose.signed(his["net"]),
             "95% interval": prose.span(his["net_low"], his["net_high"], sign=True),
+            "Chance above zero": prose.chance(ndtr(his["net"] / his["net_sd"])),
             "Rank": prose.ordinal(his["rank"]),
             "95% rank interval": f"{prose.num(his['rank_low'])} to {prose.num(his['rank_high'])}",
             "Chance of being best": prose.chance(his["chance_best"]),
         }
+    title = f"{player_names(results)[player]} in {results.label('rapm')}, by both models"
     table(pd.DataFrame(columns), title=title)
 
 
@@ -119,8 +115,20 @@ def _who_holds(value: float | pd.Series, ends: pd.DataFrame) -> str:
     return "both intervals" if len(held) else "neither interval"
 
 
-def league_and_band(ratings: pd.DataFrame, names: pd.Series, player: str) -> alt.LayerChart:
-    """Every classic estimate by rank, with one player's interval as a band across them."""
+def interval_across_league(results: Edition, player: str) -> None:
+    """Show every classic estimate by rank, with one player's interval as a band across them."""
+    ratings, names = results.rapm("classic").table, player_names(results)
+    inside, whose = len(others_inside(ratings, player)), prose.possessive(names[player])
+    figure(
+        _league_and_band(ratings, names, player),
+        title=f"His interval takes in {inside or 'none'} of the other {len(ratings) - 1} players",
+        alt=f"Every rating by rank, with {whose} 95% interval as a band across them.",
+        note=f"{results.label('rapm')}, classic RAPM. Each dot is a player. "
+        f"The band is {whose} 95% interval.",
+    )
+
+
+def _league_and_band(ratings: pd.DataFrame, names: pd.Series, player: str) -> alt.LayerChart:
     rows = ratings[["rank", "net"]].assign(player=names)
     x = alt.X("rank:Q", title="Rank", scale=alt.Scale(domain=[0, len(rows) + 1], nice=False))
     dots = alt.Chart(rows).encode(
@@ -159,7 +167,7 @@ def chance_bars(chances: pd.DataFrame, x_title: str) -> alt.LayerChart:
     )
     bars = base.mark_bar().encode(color=colour("model", MODELS))
     values = base.mark_text(align="left", dx=4, fontSize=11).encode(text="text:N")
-    return alt.LayerChart(layer=[bars, values], height=32 * len(order) + 80)
+    return alt.LayerChart(layer=[bars, values], height=36 * len(order) + 80)
 
 
 def ellipse(centre: Sequence[float], covariance: pd.DataFrame) -> pd.DataFrame:
