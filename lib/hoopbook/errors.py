@@ -9,6 +9,10 @@ class DataError(HoopbookError):
     """A file or a download that cannot be trusted. Names the file, the row and the cause."""
 
 
+class DownloadFailed(HoopbookError):
+    """The source did not answer properly, so nobody knows what it has."""
+
+
 class NotEnoughData(HoopbookError):
     """Sound data, but too little for this fit. The message is a sentence fit for the book."""
 

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from hoopbook.data import demo_season, download
+from hoopbook.data import demo_season, download, source
 from hoopbook.data.columns import BOX_SCORE, SLOTS
 
 
@@ -19,7 +19,7 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("HOOPBOOK_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("HOOPBOOK_SOURCE", raising=False)
-    monkeypatch.setattr(download, "RELEASES", str(tmp_path / "no-default-source"))
+    monkeypatch.setattr(source, "RELEASES", str(tmp_path / "no-default-source"))
     monkeypatch.setattr(download, "RETRY", download.RETRY.new(backoff_factor=0))
 
 
@@ -131,7 +131,7 @@ def server():
         for kind, table in tables.items():
             buffer = io.BytesIO()
             table.to_parquet(buffer, index=False)
-            files[download.FILES[kind].format(year)] = buffer.getvalue()
+            files[source.FILES[kind].format(year)] = buffer.getvalue()
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
         threading.Thread(target=http.serve_forever, args=[0.01], daemon=True).start()

@@ -7,10 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hoopbook.data import download, load_season
-from hoopbook.errors import DataError, HoopbookError
+from hoopbook.data.source import FILES
+from hoopbook.errors import DataError, DownloadFailed, HoopbookError
 from hoopbook.paths import cache_folder
 
-LOGS = download.FILES["logs"].format(2025)
+LOGS = FILES["logs"].format(2025)
 
 
 @pytest.fixture
@@ -120,8 +121,8 @@ def test_the_season_before_may_be_absent_or_damaged_but_not_unreachable(source, 
     assert "2023-24, is damaged" in str(load(source).about["gaps"])
     source.publish(release(2024), 2024)
     assert load(source).previous.label == "2023-24"
-    source.faults[download.FILES["box"].format(2024)] = [status(502)] * 9
-    with pytest.raises(download.DownloadFailed):
+    source.faults[FILES["box"].format(2024)] = [status(502)] * 9
+    with pytest.raises(DownloadFailed):
         load(source)
 
 

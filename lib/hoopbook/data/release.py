@@ -3,6 +3,7 @@
 import hashlib
 import io
 import re
+import sys
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -11,12 +12,12 @@ import pandas as pd
 
 from hoopbook.data import reconcile, stages, values
 from hoopbook.data.columns import BOX_SCORE
-from hoopbook.data.download import FILES, NotPublished, stderr
 from hoopbook.data.games import leave_out_repeats, read_games
 from hoopbook.data.possessions import read_possessions
 from hoopbook.data.reader import read_table
 from hoopbook.data.schedule import home_sides
 from hoopbook.data.season_names import season_label
+from hoopbook.data.source import FILES, NotPublished
 from hoopbook.data.table import Table
 from hoopbook.errors import DataError
 
@@ -70,7 +71,8 @@ def read_release(files: dict[str, bytes], year: int, stage: str) -> Release:
     elif not in_progress:
         raise DataError(f"{names['possessions']} has none of the schedule's games.")
     else:
-        stderr.print(f"The possessions of {season_label(year)} are not published yet: no RAPM.")
+        notice = f"The possessions of {season_label(year)} are not published yet: no RAPM."
+        print(notice, file=sys.stderr)
         gaps["Seasons whose possessions are not published yet"] = 1
     logs.rows = logs.rows[logs.rows["stage"] == stage]
     leave_out_repeats(logs)

@@ -1,15 +1,16 @@
 """NBA seasons by name: one, a pooled range, or the latest, with the season before for priors."""
 
 import datetime
+import sys
 from collections import Counter
 from os import PathLike
 
 import pandas as pd
 
 from hoopbook.data.assemble import assemble
-from hoopbook.data.download import OTHER_WAYS, RELEASES, NotPublished, Source, stderr
 from hoopbook.data.release import SIDES, Release, read_release
 from hoopbook.data.season_names import FIRST_YEAR, end_years, season_label
+from hoopbook.data.source import OTHER_WAYS, RELEASES, NotPublished, Source
 from hoopbook.data.stages import PLAYOFFS, REGULAR
 from hoopbook.data.table import stack
 from hoopbook.errors import DataError
@@ -49,7 +50,7 @@ def load_season(
     except DataError as error:  # never a failed download, which would make results a matter of luck
         why = "not available" if isinstance(error, NotPublished) else "damaged"
         gap = f"The season before, {season_label(before)}, is {why}, so no prior uses it"
-        stderr.print(f"{gap}.")
+        print(f"{gap}.", file=sys.stderr)
         releases[0].gaps[gap] = 1
         previous = None
     season = _pool(releases, stage, previous)
@@ -78,7 +79,7 @@ def _latest(source: Source, stage: str) -> Release:
             release = _release(source, year, stage)
         except NotPublished:
             continue
-        stderr.print(f"The latest season available is {season_label(year)}.")
+        print(f"The latest season available is {season_label(year)}.", file=sys.stderr)
         return release
     cached = " cached for --offline" * (source.offline and not source.folder)
     raise NotPublished(f"{source} has no season{cached}. {OTHER_WAYS}")
