@@ -48,6 +48,20 @@ def test_encodings_that_spreadsheets_write(write, encoding):
     assert read(write(PLAIN, encoding=encoding)) == READ
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding", "rows", "others"),
+    [("José Ñúñez", "cp1252", 5, 0), ("饭懊廉咯", "utf-8", 1, 100)],
+)
+def test_a_name_is_read_as_written_however_rare_its_letters(write, name, encoding, rows, others):
+    text = "player,pts\n" + f"{name},3\n" * rows + "Ada Stone,4\n" * others
+    assert name in load_files(write(text, encoding=encoding)).players.index
+
+
+def test_any_other_encoding_is_refused_rather_than_guessed(write):
+    with pytest.raises(DataError, match="Save it as CSV UTF-8"):
+        read(write(PLAIN.replace("Zoë", "Šťastný"), encoding="cp1250"))
+
+
 @pytest.mark.parametrize("name", ["typed.parquet", "typed.xlsx"])
 def test_typed_formats_whatever_their_extension(write, name):
     path = write(pd.DataFrame(READ, columns=["player", "date", "minutes", "pts"]), name)
