@@ -142,6 +142,18 @@ def test_overlapping_files_count_each_game_once(write):
     assert len(season.about["inputs"]) == 2
 
 
+@pytest.mark.parametrize(
+    ("dates", "label"),
+    [
+        (["2024-05-14", "2024-09-19"], "2024"),
+        (["2023-05-19", "2024-09-19"], "2023 to 2024"),
+        (["2023-09-30", "2024-04-10"], "2023-24"),
+    ],
+)
+def test_a_summer_leagues_seasons_are_calendar_years(load, dates, label):
+    assert load("date,pts\n" + "".join(f"{date},9\n" for date in dates)).label == label
+
+
 def test_a_stat_with_blanks_is_not_guessed(load):
     season = load("player,pts,stl\nAda,3,\nAda,4,2\n")
     assert "stl" not in season.games

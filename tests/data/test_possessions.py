@@ -37,6 +37,14 @@ def test_names_in_the_lineups_meet_ids_in_the_game_logs(write, league, name):
     pd.testing.assert_frame_equal(season.schedule, league.schedule, check_dtype=False)
 
 
+def test_a_playoff_game_in_the_logs_is_one_in_the_possessions_too(write):
+    logs = "player,game_id,date,season_type,pts\na1,x,2025-04-01,2,2\na1,y,2025-04-20,3,3\n"
+    plays = f"game_id,{HEADER},points\nx,{A},{B},2\ny,{A},{B},3\n"
+    season = load_files(write(logs, "games.csv"), write(plays))
+    assert season.possessions["points"].tolist() == [2]
+    assert season.schedule.index.tolist() == ["x"]
+
+
 def test_dates_order_the_games_and_possessions_give_the_teams(load):
     season = load(
         f"game_id,date,offense_team,home_team,{HEADER},points\n"

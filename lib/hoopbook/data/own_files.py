@@ -130,8 +130,10 @@ def _season(by_kind: dict[str, Table], inputs: dict[str, str]) -> Season:
     playoff_games = None
     if games is not None and stage == stages.REGULAR:
         playoff_games = games.rows[games.rows["stage"] == stages.PLAYOFFS]
+    if games is not None and possessions is not None and "game_id" in possessions:
+        stages.copy_stages(games, possessions)
     for table in tables:
-        stages.keep_stage(table, stages.main_stage(table))
+        stages.keep_main_stage(table)
     if possessions is not None:
         if games is not None:
             _link_names(games, possessions)
@@ -194,11 +196,12 @@ def _stops_early(schedule: pd.DataFrame, table: Table) -> bool:
 
 
 def _label(dates: pd.Series) -> str:
-    """The season that the dates span: 2024, 2024-25, or 2017-18 to 2019-20."""
+    """The seasons that the dates span: 2024-25, 2017-18 to 2019-20, or a summer league's 2024."""
     first, last = dates.min(), dates.max()
     if pd.isna(first):
         return ""
-    if first.year == last.year and 5 <= first.month < 10:  # a summer league
-        return str(first.year)
+    in_summer = first.year == last.year or dates.dropna().dt.month.between(5, 10).all()
+    if in_summer and 5 <= first.month < 10:
+        return " to ".join(dict.fromkeys(str(day.year) for day in (first, last)))
     start, end = (day.year - (day.month < 9) for day in (first, last))
     return " to ".join(dict.fromkeys(season_label(year + 1) for year in (start, end)))

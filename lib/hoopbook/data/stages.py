@@ -52,13 +52,23 @@ def mark_stages(table: Table, dates: pd.Series | None = None) -> None:
     table.rows["stage"] = stage.astype("category")
 
 
+def copy_stages(games: Table, possessions: Table) -> None:
+    """Possessions seldom say that their game was a playoff, where the game logs do."""
+    marked = possessions.rows["stage"].cat.set_categories(list(BY_ID.values()))
+    for stage, ids in games.rows.groupby("stage", observed=True)["game_id"]:
+        if stage != REGULAR:
+            marked = marked.mask(possessions.rows["game_id"].isin(ids), stage)
+    possessions.rows["stage"] = marked
+
+
 def main_stage(table: Table) -> str:
     """The regular season if there is any of it, or else whatever there is most of."""
     rows = table.rows["stage"].value_counts()
     return REGULAR if rows.get(REGULAR, 0) else str(rows.idxmax())
 
 
-def keep_stage(table: Table, stage: str) -> None:
+def keep_main_stage(table: Table) -> None:
+    stage = main_stage(table)
     for other in table.rows["stage"].unique():
         if other != stage:
             table.leave_out(table.rows["stage"] == other, other)
