@@ -52,6 +52,26 @@ def test_a_clash_with_a_users_file_changes_nothing(tmp_path):
     assert (tmp_path / "results/a").read_text() == "old"
 
 
+@pytest.mark.parametrize(
+    ("theirs", "ours"), [("notebooks", "notebooks/a.ipynb"), ("a.html/note", "a.html")]
+)
+def test_a_file_and_a_folder_of_one_name_clash_too(tmp_path, theirs, ours):
+    write(tmp_path, site={"index.html": "old"})
+    (tmp_path / "site" / theirs).parent.mkdir(exist_ok=True)
+    (tmp_path / "site" / theirs).write_text("mine")
+    with pytest.raises(HoopbookError, match="not written by hoopbook"):
+        write(tmp_path, site={ours: "new"})
+    assert (tmp_path / "site" / theirs).read_text() == "mine"
+
+
+def test_the_users_empty_folders_are_kept(tmp_path):
+    write(tmp_path, site={"old/index.html": "old"})
+    (tmp_path / "site/.git/refs").mkdir(parents=True)
+    write(tmp_path, site={"index.html": "new"})
+    assert (tmp_path / "site/.git/refs").is_dir()
+    assert not (tmp_path / "site/old").exists()
+
+
 def test_a_run_that_never_commits_leaves_no_trace_in_the_next(tmp_path):
     write(tmp_path, site={"index.html": "good"})
     with locked_output(tmp_path) as output:

@@ -1,11 +1,12 @@
 """The `--out` folder: one run at a time, folders replaced whole, nobody else's files touched."""
 
 import ctypes
+import os
 import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
@@ -97,13 +98,18 @@ def _carry_over(old: Path, new: Path) -> None:
     if not (old / LEDGER).exists():
         return
     for name in _files(old) - set(read_json(old / LEDGER)):
-        if name in written:
+        folders = map(str, PurePosixPath(name).parents)
+        if (new / name).exists() or not written.isdisjoint(folders):
             raise HoopbookError(
                 f"{old / name} was not written by hoopbook, which needs that name. "
                 "Move it, or choose another --out."
             )
         (new / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(old / name, new / name, follow_symlinks=False)
+    # A git repository in the site, for one, is broken without its empty folders.
+    for folder, subfolders, files in os.walk(old):
+        if not subfolders and not files:
+            (new / Path(folder).relative_to(old)).mkdir(parents=True, exist_ok=True)
 
 
 def _exchange(first: Path, second: Path) -> bool:
