@@ -59,6 +59,7 @@ class Project:
             (self.book / f"{name}.py").write_text(source, encoding="utf-8")
         players = pd.DataFrame({"player": ["Ann Ash", "Bo Birch"], "games": [9, 4]})
         write_bundle(folder / "results/counts/roster", {"players": players})
+        (folder / "results/private notes.txt").write_text("The author's own.")
         self.describe("2040-41")
 
     def describe(self, label):
@@ -143,6 +144,13 @@ def test_notebooks_are_plain_and_the_students_have_no_solutions(first):
     code = [cell for cell in json.loads(solved)["cells"] if cell["cell_type"] == "code"]
     exec(code[0]["source"], {}, parameters)
     assert parameters == {"results_folder": "results", "player": ['A "{x}"', "B"], "team": "BKN"}
+
+
+def test_students_get_the_fits_and_no_other_file_of_the_results_folder(first):
+    with zipfile.ZipFile(first / "student-edition.zip") as archive:
+        names = [name.partition("student-edition/results/")[2] for name in archive.namelist()]
+    fit = {"counts/roster/players.parquet", "counts/roster/values.json"}
+    assert set(filter(None, names)) == {"manifest.json", *fit}
 
 
 def test_only_what_changed_runs_again(project):

@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+from hoopbook.paths import written_whole
 
 
 def digest(*inputs: Any) -> str:
@@ -18,7 +19,5 @@ def digest_files(paths: Iterable[Path]) -> str:
 
 
 def write_whole(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    with written_whole(path) as draft:
+        draft.write_text(text, encoding="utf-8")

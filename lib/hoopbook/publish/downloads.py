@@ -2,7 +2,6 @@
 
 import functools
 import importlib.metadata
-import itertools
 import json
 import re
 import zipfile
@@ -13,9 +12,11 @@ import pybtex.database
 
 from hoopbook import prose
 from hoopbook.paths import ASSETS, PACKAGE, REFERENCE_RESULTS
-from hoopbook.publish.cells import BOXES, Cell, box, tags, title_first
+from hoopbook.publish.cells import BOXES, Cell, box, stretches, tags, title_first
 from hoopbook.publish.chapters import Page
 from hoopbook.publish.pages import LINK
+from hoopbook.results import Results
+from hoopbook.store import MANIFEST
 
 STUDENT_EDITION = "student-edition"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -30,18 +31,18 @@ WHERE = (
 
 
 def write_downloads(
-    pages: list[Page], site: Path, results: Path, parameters: dict[str, Any], notices: list[str]
+    pages: list[Page], site: Path, results: Results, parameters: dict[str, Any], notices: list[str]
 ) -> None:
     """Write notebooks/NAME.ipynb and the student edition. `parameters` are the pages' own."""
     chapters = [page for page in pages if page.has_notebook]
     (site / "notebooks").mkdir()
     for page in chapters:
         notes = [*notices, WHERE] if parameters["results_folder"] else notices
-        text = notebook(page, chapters, parameters, notes, solutions=True)
+        text = _notebook(page, chapters, parameters, notes, solutions=True)
         (site / "notebooks" / f"{page.name}.ipynb").write_text(text, encoding="utf-8")
 
     texts = {
-        f"{page.name}.ipynb": notebook(page, chapters, parameters, notices, solutions=False)
+        f"{page.name}.ipynb": _notebook(page, chapters, parameters, notices, solutions=False)
         for page in chapters
     }
     contents = [
@@ -60,27 +61,21 @@ def write_downloads(
             archive.write(path, f"{STUDENT_EDITION}/{name}")
 
 
-def notebook(
+def _notebook(
     page: Page, others: list[Page], parameters: dict[str, Any], notes: list[str], solutions: bool
 ) -> str:
     """The page as a notebook that reads well in plain JupyterLab, as JSON."""
     title, setup, rest = title_first(page.cells)
     names = {other.name for other in others}
-    numbers = itertools.count(1)
     cells = [_markdown(_plain(title.source, names))]
     cells += [_markdown(f"*{prose.escape(note)}*") for note in notes]
-    for part, group in itertools.groupby(
-        (cell for cell in setup + rest if "site-only" not in tags(cell)),
-        lambda cell: tags(cell) & {"exercise", "solution"},
-    ):
-        if "exercise" in part:
-            cells.append(_markdown(f"### Exercise {next(numbers)}"))
-        elif part and solutions:
-            cells.append(_markdown("#### Solution"))
-        elif part:
+    for label, run in stretches(cell for cell in setup + rest if "site-only" not in tags(cell)):
+        if label == "Solution" and not solutions:
             cells.append(_code("# Your answer"))
             continue
-        cells += [_cell(cell, parameters, names) for cell in group]
+        if label:
+            cells.append(_markdown(f"#### {label}" if label == "Solution" else f"### {label}"))
+        cells += [_cell(cell, parameters, names) for cell in run]
     cells = [cell | {"id": f"cell-{at}"} for at, cell in enumerate(cells)]
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
@@ -97,6 +92,7 @@ def _cell(cell: Cell, parameters: dict[str, Any], names: set[str]) -> dict[str, 
     return _markdown(heading + _plain(cell.source, names))
 
 
+# Plain dicts, since nbformat's builders validate every chart again and slow each rebuild.
 def _markdown(source: str) -> dict[str, Any]:
     return {"cell_type": "markdown", "metadata": {}, "source": prose.for_jupyter(source)}
 
@@ -133,14 +129,22 @@ def _references() -> dict[str, tuple[str, str]]:
     return works
 
 
-def _student_files(results: Path, folder: str | None) -> dict[str, Path]:
-    """The results, and a copy of the library laid out as its wheel is."""
+def library_assets() -> list[Path]:
+    """The files besides results and code that a chapter may read."""
+    shipped = [*ASSETS.glob("stan/**/*"), *ASSETS.glob("data/**/*")]
+    return [path for path in shipped if not path.is_relative_to(REFERENCE_RESULTS)]
+
+
+def _student_files(results: Results, folder: str | None) -> dict[str, Path]:
+    """The fits, without any file that the author keeps beside them, and the library as a wheel."""
     folder = folder or f"hoopbook/_assets/{REFERENCE_RESULTS.relative_to(ASSETS)}"
-    files = {f"{folder}/{path.relative_to(results)}": path for path in results.rglob("[!.]*")}
+    fits = [path for fit in results.manifest["fits"] for path in results.folder.glob(f"{fit}/*")]
+    files = {
+        f"{folder}/{path.relative_to(results.folder)}": path
+        for path in [results.folder / MANIFEST, *fits]
+    }
     for path in PACKAGE.rglob("*.py"):
         if path.relative_to(PACKAGE).parts[0] not in ("_assets", "publish"):
             files[f"hoopbook/{path.relative_to(PACKAGE)}"] = path
-    for path in [*ASSETS.glob("stan/**/*"), *ASSETS.glob("data/**/*")]:
-        if not path.is_relative_to(REFERENCE_RESULTS):
-            files[f"hoopbook/_assets/{path.relative_to(ASSETS)}"] = path
+    files |= {f"hoopbook/_assets/{path.relative_to(ASSETS)}": path for path in library_assets()}
     return {name: path for name, path in sorted(files.items()) if path.is_file()}

@@ -10,7 +10,7 @@ from jinja2.utils import htmlsafe_json_dumps
 from myst_parser.mdit_to_docutils.base import default_slugify
 
 from hoopbook.publish.cache import digest
-from hoopbook.publish.cells import BOXES, Cell, box, tags, title_first
+from hoopbook.publish.cells import BOXES, Cell, box, stretches, tags, title_first
 from hoopbook.publish.chapters import Page
 
 VEGA_LITE = "application/vnd.vegalite.v5+json"
@@ -26,16 +26,15 @@ def markdown(page: Page) -> str:
     if not page.has_notebook:
         cells = [cell for cell in cells if cell.cell_type == "markdown" or cell.outputs]
     blocks: list[str] = []
-    numbers = itertools.count(1)
-    for part, group in itertools.groupby(cells, lambda cell: tags(cell) & {"exercise", "solution"}):
-        if "exercise" in part:
-            label = f'<p class="label">Exercise {next(numbers)}</p>'
-            blocks += [f'<div class="exercise">{label}', *_blocks(group, True), "</div>"]
-        elif part:
-            opener = '<details class="solution"><summary>Solution</summary>'
-            blocks += [opener, *_blocks(group, True), "</details>"]
+    for label, run in stretches(cells):
+        inside = _blocks(run, show_code=bool(label))
+        if label == "Solution":
+            opener = f'<details class="solution"><summary>{label}</summary>'
+            blocks += [opener, *inside, "</details>"]
+        elif label:
+            blocks += [f'<div class="exercise"><p class="label">{label}</p>', *inside, "</div>"]
         else:
-            blocks += _blocks(group, False)
+            blocks += inside
     return "\n\n".join(blocks) + "\n"
 
 
@@ -94,11 +93,10 @@ def _blocks(cells: Iterable[Cell], show_code: bool) -> Iterator[str]:
 def _prose(cell: Cell) -> str:
     if not (kind := box(cell)):
         return cell.source
-    label = f'<p class="label">{BOXES[kind]}</p>' if BOXES[kind] else ""
-    heading = ""
     if kind == "summary":
-        heading, label = f"## {BOXES[kind]}\n\n", ""
-    return f'{heading}<div class="box {kind}">{label}\n\n{cell.source}\n\n</div>'
+        return f'## {BOXES[kind]}\n\n<div class="box {kind}">\n\n{cell.source}\n\n</div>'
+    label = f'<p class="label">{BOXES[kind]}</p>' if BOXES[kind] else ""
+    return f'<div class="box {kind}">{label}\n\n{cell.source}\n\n</div>'
 
 
 def _fold(sources: list[str], has_shown: bool) -> Iterator[str]:

@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from hoopbook.errors import HoopbookError
-from hoopbook.paths import ASSETS, PACKAGE, REFERENCE_RESULTS
+from hoopbook.paths import ASSETS, PACKAGE, written_whole
 from hoopbook.publish import downloads, pages
 from hoopbook.publish.cache import digest, digest_files, write_whole
 from hoopbook.publish.chapters import run_pages
@@ -93,13 +93,12 @@ def build_site(
         shutil.copytree(_explorer_data(opened, inputs, work), site / "_static" / "data")
     # The reference's results are the package's own, which None finds.
     parameters = {"results_folder": None if opened.is_reference else "results", **subjects}
-    downloads.write_downloads(built, site, opened.folder, parameters, notices)
+    downloads.write_downloads(built, site, opened, parameters, notices)
 
 
 def _inputs(results: Results) -> str:
     """Changes with anything that a chapter reads, other than its own source."""
-    data = [path for path in ASSETS.glob("data/**/*") if not path.is_relative_to(REFERENCE_RESULTS)]
-    files = [*PACKAGE.rglob("*.py"), *ASSETS.glob("stan/**/*"), *data]
+    files = [*PACKAGE.rglob("*.py"), *downloads.library_assets()]
     versions = [importlib.metadata.version(name) for name in downloads.LIBRARIES]
     return digest(results.manifest, digest_files(files), versions)
 
@@ -189,8 +188,7 @@ def _explorer_data(results: Results, inputs: str, work: Path) -> Path:
         from hoopbook.publish import explorer_data
 
         shutil.rmtree(folder.parent, ignore_errors=True)
-        partial = folder.with_name("partial")
-        partial.mkdir(parents=True)
-        explorer_data.write(results, partial)
-        partial.rename(folder)
+        with written_whole(folder) as draft:
+            draft.mkdir()
+            explorer_data.write(results, draft)
     return folder

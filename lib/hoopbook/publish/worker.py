@@ -19,14 +19,14 @@ import papermill
 import vl_convert
 from papermill.engines import papermill_engines
 
-from hoopbook.charts.display import VEGA_LITE
 from hoopbook.errors import HoopbookError
 from hoopbook.publish.cache import digest, write_whole
 from hoopbook.publish.cells import level, tags
 from hoopbook.publish.downloads import KERNEL
 from hoopbook.publish.engine import ChapterEngine
+from hoopbook.publish.pages import SVG, VEGA_LITE
 
-SHARED = ["counts.posterior", "rapm.posterior", "subjects"]
+SHARED = ["charts", "counts.posterior", "rapm.posterior", "subjects"]
 
 papermill_engines.register("hoopbook", ChapterEngine)
 
@@ -46,7 +46,7 @@ def run_chapter(task: dict[str, Any]) -> None:
         for cell in notebook.cells:
             for output in cell.get("outputs", ()):
                 if spec := output.get("data", {}).get(VEGA_LITE):
-                    output.data["image/svg+xml"] = _picture(spec, Path(task["pictures"]))
+                    output.data[SVG] = _picture(spec, Path(task["pictures"]))
         write_whole(target, json.dumps(notebook))
     except (HoopbookError, ValueError) as error:
         write_whole(target.with_suffix(".error"), str(error))
