@@ -31,7 +31,7 @@ class Edition:
         self.manifest = read_manifest(folder)
         # Cached per instance, so that closing the results frees their tables.
         self._bundle = cache(lambda name: StoredBundle(self.folder / name))
-        self._posteriors: dict[str, Any] = {}
+        self._posterior = cache(lambda kind, *names: kind(*map(self.stored, names)))
         self.directory = cache(self._directory)
 
     def __repr__(self) -> str:
@@ -111,20 +111,14 @@ class Edition:
 
         check_choice(stat, STATS, "stat")
         check_choice(model, COUNT_MODELS, "count model")
-        name = f"counts/{stat}-{model}"
-        if name not in self._posteriors:
-            self._posteriors[name] = CountPosterior(self.stored(name))
-        return self._posteriors[name]
+        return self._posterior(CountPosterior, f"counts/{stat}-{model}")
 
     def rapm(self, model: str = "tuned") -> "RapmPosterior":
         """The posterior of the ratings under "classic" or "tuned"."""
         from hoopbook.rapm.posterior import RapmPosterior
 
         check_choice(model, MODELS, "RAPM model")
-        name = f"rapm/{model}"
-        if name not in self._posteriors:
-            self._posteriors[name] = RapmPosterior(self.stored(name), self.stored("rapm/totals"))
-        return self._posteriors[name]
+        return self._posterior(RapmPosterior, f"rapm/{model}", "rapm/totals")
 
     def _half(self, half: str) -> dict[str, Any]:
         if half not in self.halves:
