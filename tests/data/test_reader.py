@@ -57,11 +57,6 @@ def test_a_name_is_read_as_written_however_rare_its_letters(write, name, encodin
     assert name in load_files(write(text, encoding=encoding)).players.index
 
 
-def test_any_other_encoding_is_refused_rather_than_guessed(write):
-    with pytest.raises(DataError, match="Save it as CSV UTF-8"):
-        read(write(PLAIN.replace("Zoë", "Šťastný"), encoding="cp1250"))
-
-
 @pytest.mark.parametrize("name", ["typed.parquet", "typed.xlsx"])
 def test_typed_formats_whatever_their_extension(write, name):
     path = write(pd.DataFrame(READ, columns=["player", "date", "minutes", "pts"]), name)

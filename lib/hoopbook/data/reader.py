@@ -22,8 +22,7 @@ from hoopbook.errors import DataError
 
 CHUNK_ROWS = 500_000
 HEADER_WITHIN = 30  # rows; titles and export details may come first
-ENCODINGS = ["utf-8", "cp1252"]  # what spreadsheets write, in the order tried
-MARKED_ENCODINGS = ["utf-16le", "utf-16be"]  # known by their byte-order mark
+ENCODINGS = ["utf-8", "cp1252"]  # tried in this order, unless there is a byte-order mark
 TOTALS = r"(grand |team |season )?(totals?|averages?):?"
 PLAYER_LIMITS = {"player_id": limits.MOST_PLAYERS, "player": limits.MOST_PLAYERS} | dict.fromkeys(
     LINEUP_COLUMNS, limits.MOST_PLAYERS_IN_LINEUPS
@@ -107,9 +106,7 @@ def _delimited(file: BinaryIO, name: str) -> Sheet:
     lines = sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 22), b""))
     limits.check_limit(name, lines - 1, limits.MOST_ROWS, "rows")
     file.seek(0)
-    encoding = UnicodeDammit(file.read(), user_encodings=ENCODINGS).original_encoding or "utf-8"
-    if encoding not in ENCODINGS + MARKED_ENCODINGS:
-        raise DataError(f"{name}: not a CSV, parquet or xlsx file. Save it as CSV UTF-8.")
+    encoding = UnicodeDammit(file.read(), user_encodings=ENCODINGS).original_encoding
     file.seek(0)
     text = io.TextIOWrapper(file, encoding)
     top = [text.readline(50_000).lstrip("\ufeff") for _ in range(HEADER_WITHIN)]
