@@ -326,7 +326,7 @@ charts.figure(
 # %% [markdown]
 # {% if shapes.stints["all"] > 3 %}Over all stints, the residuals’ skewness (their lopsidedness) is {{ shapes["skew"]["all"] | num(2) }} and their
 # excess kurtosis (the weight of their tails) is {{ shapes.excess_kurtosis["all"] | num(2) }}. A normal curve has zero for
-# both{% if "1" in lengths %}, and its 95% range holds {{ inside | pct(1) }} of them{% endif %}. {% endif %}So this is no model
+# both{% if "1" in lengths %}, and its 95% range holds {{ inside | pct(1) }} of them{% endif %}. {% endif %}This is no model
 # for forecasting one short stint. A rating, however, is a weighted sum over *many* stints, and
 # sums turn normal. To see how fast, invent a lumpy possession and add up $n$ of them.
 
@@ -335,7 +335,8 @@ charts.figure(
 chances = [0.50, 0.03, 0.33, 0.14]
 skewness = {}
 for n in (1, 10, 100):
-    p = polypow(chances, n)  # of a total
+    # The chance of each total of n.
+    p = polypow(chances, n)
     total = np.arange(len(p))
     z = total - p @ total
     z /= np.sqrt(p @ z**2)
@@ -344,7 +345,7 @@ for n in (1, 10, 100):
 # %% [markdown]
 # The skewness falls from {{ skewness[1] | num(2) }} for one possession to {{ skewness[10] | num(2) }} for ten and
 # {{ skewness[100] | num(2) }} for a hundred, like $1/\sqrt{n}$. A regular in {{ season }} has about
-# {{ regulars.possessions.median() | sig }} at each end. {% if regulars.possessions.median() >= 100 %}The shape of the noise is therefore the least
+# {{ regulars.possessions.median() | sig }} possessions at each end. {% if regulars.possessions.median() >= 100 %}The shape of the noise is therefore the least
 # of our worries.{% else %}With so few, some lumpiness remains, but the prior matters far more.{% endif %} The model also assumes that possessions are independent, that ratings hold still and
 # that the prior is about right, and those [need testing](trust.md).
 #

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2
 
-from hoopbook.charts import impact
+import hoopbook
+from hoopbook.charts import display, impact
 from hoopbook.paths import ASSETS
 from hoopbook.rapm.classic import fit_small_game
 
@@ -36,3 +37,14 @@ def test_the_small_game_has_the_answer_worked_on_paper():
     ratings = fit_small_game(pd.read_csv(ASSETS / "data" / "small-game.csv"), 10).ratings
     assert list(ratings["offense"]) == pytest.approx([15, 0, -15, 0, 0], abs=1e-6)
     assert list(ratings["defense"]) == pytest.approx([0, 10, -10, 0, 0], abs=1e-6)
+
+
+def test_the_band_holds_as_many_dots_as_its_title_says(monkeypatch):
+    shown = []
+    monkeypatch.setattr(display, "display", lambda data, **_: shown.append(data))
+    results = hoopbook.open_results(ASSETS / "data" / "results")
+    impact.interval_across_league(results, results.rapm("classic").table.index[0])
+    spec = shown[1][display.VEGA_LITE]
+    (band,), dots = (spec["datasets"][layer["data"]["name"]] for layer in spec["layer"][:2])
+    others = sum(band["net_low"] <= dot["net"] <= band["net_high"] for dot in dots) - 1
+    assert f"takes in {others} of the other {len(dots) - 1} players" in shown[0]["text/markdown"]
