@@ -47,12 +47,10 @@ if tested:
     held_out = [results.stored(test) for test in tests if results.has(test)]
     board = scoreboard(held_out).set_index("model")
     before, after = board.loc["classic"], board.loc["tuned"]
-    climb = pd.DataFrame(
-        {
-            column: np.expm1(board["gain"] + side * 1.96 * board["gain_se"])
-            for column, side in {"more": 0, "low": -1, "high": 1}.items()
-        }
-    )
+    gain, margin = board["gain"], 1.96 * board["gain_se"]
+    climb = np.expm1(pd.DataFrame({"more": gain, "low": gain - margin, "high": gain + margin}))
+    # The error is measured across players, so one player has none.
+    has_error = np.isfinite(after.gain_se)
     overall = climb.loc["tuned"]
     more_probability = f"{prose.pct(abs(overall.more))} {'less' if overall.more < 0 else 'more'}"
     wins, loses = after.gain > 2 * after.gain_se, after.gain < -2 * after.gain_se
@@ -67,7 +65,8 @@ def two_digits(value, low, high):
 # We made three repairs to the post's model, fitted both versions to the first half of {{ season }}, and
 # scored them on the second. {% if wins %}Our {term}`tuned` version gave the real scores about
 # **{{ more_probability }} probability**, game for game.{% elif loses %}The post's model
-# scored better.{% else %}The gap between them is within the noise.{% endif %}
+# scored better.{% elif has_error %}The gap between them is within the noise.{% else %}One player is too few
+# to tell a gap from luck.{% endif %}
 # {% if after.observed_40 %}That half had {{ after.observed_40 | plural("forty-point night") }}: the post's model
 # expected {{ before.expected_40 | num }} and ours {{ after.expected_40 | num }}.{% endif %}
 
@@ -86,13 +85,13 @@ charts.figure(
         "low",
         "high",
         x_title="Extra probability on the real score",
-        x_format="+.0%",
+        x_format="~%",
         model="tuned",
         reference=0,
     ),
-    title=f"Step by step, the repairs put {more_probability} probability on unseen games",
+    title=f"Together the repairs put {more_probability} probability on games they never saw",
     alt="The held-out gain over the classic model after each step, with intervals.",
-    note=f"{season}, {after.games:,.0f} later appearances, with 95% intervals. Zero is the post’s model. Each row builds on the one above, and the last is the tuned model.",
+    note=f"{season}, {after.games:,.0f} later appearances{', with 95% intervals' if has_error else ''}. Zero is the post’s model. Each row builds on the one above, and the last is the tuned model.",
 )
 
 # %% [markdown] tags=["objectives"]
@@ -172,7 +171,7 @@ charts.figure(
 # learned. Here $\tau$ is {{ two_digits(*tuned.hyper.loc["tau", ["mean", "low", "high"]]) }},
 # so about two players in three have a width within {{ tuned.hyper["mean"].tau | pct }} of typical.
 #
-# This is where the last chapter's {term}`inconsistency` comes from: a player's standard deviation over
+# This is where the previous chapter's {term}`inconsistency` comes from: a player's standard deviation over
 # that of a typical player with the same mean. The means are pooled more carefully too, on a log scale and
 # among players with similar minutes, so that a two-minute cameo is not pulled towards a starter's average.
 
@@ -256,7 +255,7 @@ charts.figure(
         x_title="Points in a game",
         x_domain=(0, low_scores[-1]),
     ),
-    title=f"Players scored exactly one point in {prose.pct(real[1], 1)} of games, and two in {prose.pct(real[2], 1)}",
+    title=f"{'Players' if len(record) > 1 else name} scored exactly one point in {prose.pct(real[1], 1)} of games, and two in {prose.pct(real[2], 1)}",
     alt="Bars of how often each low score happened across the league, under the classic and tuned forecasts.",
     note=f"{season}, all {played.sum():,} appearances. Bars are real games; lines are the models’ forecasts.",
 )
@@ -264,7 +263,7 @@ charts.figure(
 # %% [markdown]
 # To finish on exactly one point, a player must make one free throw and nothing else. No smooth curve
 # knows that, so the {term}`tuned` model learns a few *lumps*, shared by the whole league, that multiply
-# the chances of small scores. Here the lump at one point is a factor of
+# the chances of small scores. In {{ season }} the lump at one point is a factor of
 # {{ lump_at_one | num(2) }}. Here is the model block of `stan/tuned.stan`.
 
 # %%
@@ -323,8 +322,8 @@ moved = tuned.summary.loc[mover]
 #
 # {% if drift_sd < 0.05 %}These games show no drift beyond chance, so the forecast adds none.
 # {% else %}Drift blurs everyone's mean by a standard deviation of {{ drift_sd | num(1) }} points. That
-# counts for most with low scorers, since a night of {{ name | possessive }} already varies by
-# {{ spread | num(1) }}.{% endif %}
+# matters more for a low scorer than for {{ name }}, who already varies by {{ spread | num(1) }} from night to
+# night.{% endif %}
 #
 # Only the forecast uses any of this. A player's mean and his inconsistency describe the season that he
 # had, with every game counted equally.
@@ -332,14 +331,14 @@ moved = tuned.summary.loc[mover]
 # %% [markdown] when="tested"
 # ## What each step bought
 #
-# The log score rewards everything at once, so it helps to look at two plainer promises as well. A
+# In all, the log score changes by {{ after.gain | signed(2) }} a game, which is the first chart's
+# {{ more_probability }} probability. That rewards everything at once, so look at two plainer promises too. A
 # forecast's central 80% should hold 80% of the games, and its expected number of big nights should be
 # near the real one.
 
 # %%
 steps = pd.DataFrame(
     {
-        "Log score gain": board["gain"],
         "80% range holds": board["coverage"],
         "For 20-point scorers": board["coverage_stars"],
         "40+ nights expected": board["expected_40"],
@@ -348,7 +347,6 @@ steps = pd.DataFrame(
 charts.table(
     steps.rename(STEPS).rename_axis("Model"),
     {
-        "Log score gain": lambda gain: prose.signed(gain, 3),
         "80% range holds": prose.pct,
         "For 20-point scorers": prose.pct,
         "40+ nights expected": 0,
@@ -358,12 +356,13 @@ charts.table(
 )
 rises = board["gain"].diff().dropna()
 best_step, shape = rises.idxmax(), board.loc["shape"]
+too_narrow = after.coverage < 0.8 - max(0.015, 2 * np.sqrt(0.8 * 0.2 / after.games))
 
 # %% [markdown]
-# {% if rises.max() > 0 %}The biggest step is “{{ STEPS[best_step] }}”. {% endif %}{% if after.coverage - shape.coverage > 0.015 %}Allowing
-# for change takes the 80% ranges from holding {{ shape.coverage | pct }} of later games to
+# {% if rises.max() > 0 %}The biggest step in log score is “{{ STEPS[best_step] }}”. {% endif %}{% if after.coverage - shape.coverage > 0.015 %}Drift
+# and its clues take the 80% ranges from holding {{ shape.coverage | pct }} of later games to
 # {{ after.coverage | pct }}{% else %}The tuned model's 80% ranges hold {{ after.coverage | pct }} of later
-# games{% endif %}{% if after.coverage < 0.785 %}, so they are still too narrow{% endif %}.
+# games{% endif %}{% if too_narrow %}, so they are still too narrow{% endif %}.
 # {% if (before.coverage - 0.8) | abs < 0.035 and before.coverage_stars > 0.87 %}The post's model
 # looks respectable overall, at {{ before.coverage | pct }}, but holds {{ before.coverage_stars | pct }}
 # for the top scorers. An average can hide a fault, so check the group that you care about.
@@ -523,13 +522,13 @@ charts.figure(
 # %% [markdown] when="repeats['stat'].nunique() > 1"
 # {% if doubtful and len(repeating) %}The piles show no clear agreement in {{ doubtful | names }}.
 # {% endif %}The smaller a count, the more of its scatter is plain chance, and the harder it is to see
-# anything else. The last chapter asks the tuned model
+# anything else. The previous chapter asks the tuned model
 # [which stats can be ranked](consistency-rankings.md#free-throws-turnovers-and-the-rest).
 
 # %% [markdown] tags=["summary"]
 # - Judge a repair on games that the model has not seen.{% if tested %} In {{ season }} ours put
-#   {{ more_probability }} probability on them than the post's (95% interval
-#   {{ (100 * overall.low) | signed(0) }}% to {{ (100 * overall.high) | signed(0) }}%).{% endif %}
+#   {{ more_probability }} probability on them than the post's{% if has_error %} (95% interval
+#   {{ (100 * overall.low) | signed(0) }}% to {{ (100 * overall.high) | signed(0) }}%){% endif %}.{% endif %}
 # - When there are many players, learn the prior from them.
 # - Mean and variance do not settle the tails. Look at the shape, at both ends.
 # - A forecast needs more doubt than a description, because players change.

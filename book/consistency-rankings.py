@@ -50,8 +50,9 @@ def against_typical(ratio):
 
 # %% [markdown] tags=["answer"]
 # {% if rankable %}{% if chance_steadiest < 0.5 %}**Too close to call.** {% endif %}Of the {{ ids | length }}
-# scorers below, **{{ steadiest.player }}** looks the steadiest, with a chance of {{ chance_steadiest | chance }}
-# that he really is. His scores scatter {{ against_typical(steadiest.inconsistency) }} those of {{ yardstick }}.
+# scorers below, **{{ steadiest.player }}** looks the steadiest: his scores scatter
+# {{ against_typical(steadiest.inconsistency) }} those of {{ yardstick }}. The chance that he truly leads this
+# group is {{ chance_steadiest | chance }}.
 # {% set first = league.tuned.iloc[0] %}{% if steadiest["rank"] > 1 %}{{ first.player }} heads{% else %}He also heads{% endif %}
 # the whole league of {{ league.tuned | length | num }}, but could belong as low as {{ first.rank_high | ordinal }}.
 # {% elif tuned.pooled %}**These games cannot say.** Once we allow for how much each player scores, the
@@ -80,6 +81,7 @@ def ranking(table, model, x_title):
     )
 
 
+ORDER = "Steadiest at the top, with 95% intervals." if len(ids) > 1 else "With 95% intervals."
 HEADINGS = {"tuned": "Tuned (recommended)", "classic": "Classic (the post’s measure)"}
 leaders = list(dict.fromkeys(table["player"].iloc[0] for table in featured.values()))
 if len(ids) == 1:
@@ -94,7 +96,7 @@ charts.figure(
     {HEADINGS[model]: ranking(table, model, AXES[model]) for model, table in featured.items()},
     title=finding,
     alt="Each scorer's inconsistency with its interval, steadiest first, under the tuned and the classic model.",
-    note=f"Points, {season}. Steadiest at the top, with 95% intervals.",
+    note=f"Points, {season}. {ORDER}",
 )
 
 # %% [markdown] tags=["objectives"]
@@ -108,7 +110,7 @@ charts.figure(
 #
 # Two players can share an average and little else: one gives you the same every night, the other a
 # feast or a famine. The *Binomial Basketball* newsletter {cite:p}`binomialbasketball` saw that the
-# {term}`negative binomial` of [the last chapter](scoring-nights.md) already measures the difference.
+# {term}`negative binomial` of [the previous chapter](scoring-nights.md) already measures the difference.
 # The variance of a player's games has two parts,
 #
 # $$
@@ -305,7 +307,7 @@ charts.figure(
 )
 
 # %% [markdown]
-# {% if steadier and streakier %}Of those, {{ steadier }} {{ "is" if steadier == 1 else "are" }} on the steady side and {{ streakier }} on the streaky side.
+# {% if steadier and streakier %}Of the {{ steadier + streakier }} who stand out, {{ steadier }} {{ "is" if steadier == 1 else "are" }} on the steady side and {{ streakier }} on the streaky side.
 # {% endif %}A typical rank interval covers {{ rank_width | num }} of the
 # {{ everyone | length | num }} places{% if rank_width > (everyone | length) / 2 %}, so the order in the
 # middle means very little{% endif %}. Here are the two ends{% if not rankable %}, which on
@@ -431,7 +433,7 @@ for stat in [stat for stat in ("fta", "tov") if stat in stats]:
         {HEADINGS[model]: ranking(table, model, AXES[model]) for model, table in tables.items()},
         title=f"In {STATS[stat]}, {finding}",
         alt=f"The same scorers' inconsistency in {STATS[stat]}, with intervals, steadiest first.",
-        note=f"{season}. Steadiest at the top, with 95% intervals." + "".join(absent),
+        note=f"{season}. {ORDER}" + "".join(absent),
     )
 
 # %% [markdown]
@@ -440,13 +442,13 @@ for stat in [stat for stat in ("fta", "tov") if stat in stats]:
 # The post poses a choice. One player scores 30 every night and another alternates 60 and 0.
 # The second is more fun to watch, but whom would you rather have?
 #
-# In a toy model, each of his points adds one to the final margin, and everything else in the game is
+# In a toy model, each of the scorer's points adds one to the final margin, and everything else in the game is
 # normal noise, with a standard deviation that we assume to be 12 points.
 
 
 # %% tags=["show"]
-# Half his nights are `swing` above
-# his average, and half as far below.
+# He is `swing` above his average, or
+# `swing` below it, equally often.
 def chance_to_win(margin, swing):
     good = ndtr((margin + swing) / 12)
     bad = ndtr((margin - swing) / 12)

@@ -138,6 +138,11 @@ every_row = night_rows + claim_rows + setup_rows + rank_rows + leader_rows + mid
 tally = pd.Series([row[-1] for row in every_row]).value_counts()
 
 
+def scientific(value):
+    digits, power = f"{value:.1e}".split("e")
+    return f"{digits} × 10" + str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
 def show(rows, first, title):
     columns = [first, "Post", "Ours", *["Recipe"] * (len(rows[0]) == 5), "Verdict"]
     charts.table(pd.DataFrame(rows, columns=columns), title=title)
@@ -344,24 +349,19 @@ lineups = {"ours": ours.lineup(five), "recipe": recipe.lineup(five)}
 #
 # These change none of the post's conclusions, but could trip a reader who is following along.
 
-
-# %%
-def scientific(value):
-    digits, power = f"{value:.1e}".split("e")
-    return f"{digits} × 10" + str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-
-
-percent_seen = 100 * impact["stints"] / math.comb(impact["players"], 10)
+# %% tags=["show"]
 diagonal = ours.xtwx([leader]).iloc[0, 0]
-his_possessions = totals["players"].at[leader, "offense_possessions"]
+his = totals["players"].loc[leader]
+tens = math.comb(impact["players"], 10)
+seen = impact["stints"] / tens
 
 # %% [markdown]
 # - Its "tau" of {{ impact["lambda"] | num }} is the penalty $\lambda$. The {term}`prior` variance is
 #   $\tau^2 = s^2 / \lambda$, which for us is {{ (ours.s2 / impact["lambda"]) | num(1) }}.
 # - It reads the diagonal of $X^\top W X$ as ten times a player's possessions. It is the possessions
-#   themselves: {{ top.player }} attacked on {{ his_possessions | num }}, and his entry is {{ diagonal | num }}.
+#   themselves: {{ top.player }} attacked on {{ his.offense_possessions | num }}, and his entry is {{ diagonal | num }}.
 # - It puts the stints seen at {{ scientific(impact.percent_of_matchups_seen) }} percent of all groups of ten
-#   players. Its own counts give {{ scientific(percent_seen) }} percent. Either way its warning stands: almost
+#   players. Its own counts give {{ scientific(100 * seen) }} percent. Either way its warning stands: almost
 #   every line-up is unseen, and rating one assumes that players simply add up.
 
 # %% [markdown] tags=["summary"]
@@ -414,14 +414,10 @@ widths = []
 for penalty in grid:
     sds = fit_at(penalty)["net_sd"]
     widths.append(Z * sds[journeyman])
-match = np.interp(
-    half_width,
-    widths,
-    grid,
-)
-shrunk = fit_at(match)["net"][leader]
+best = np.interp(half_width, widths, grid)
+shrunk = fit_at(best)["net"][leader]
 
 # %% [markdown] tags=["solution"]
-# A penalty near {{ match | sig }} matches the width. But it would also shrink
+# A penalty near {{ best | sig }} matches the width. But it would also shrink
 # {{ top.player }} to {{ shrunk | num(1) }}, and the post prints {{ top.net | num(2) }}. Changing $s^2$
 # narrows the intervals and leaves the ratings alone, which is the pattern that we see.

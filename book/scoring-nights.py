@@ -347,6 +347,7 @@ charts.table(
 
 # %%
 FEWEST_GAMES = 5
+REPLAYS = 40  # Enough that the seed seldom changes a verdict.
 checked = [each for each in subjects.ranked if record.at[each, "games"] >= FEWEST_GAMES]
 if not checked:
     raise NotEnoughData(
@@ -361,10 +362,10 @@ precisions = means**2 / extras
 
 
 # %% tags=["show"]
-# One season for each posterior draw.
+# REPLAYS seasons a posterior draw.
 def replayed_sd(who):
     mu, phi = means[who], precisions[who]
-    size = (played[who], len(mu))
+    size = played[who], REPLAYS, len(mu)
     rate = rng.gamma(phi, mu / phi, size)
     points = rng.poisson(rate)
     return points.std(axis=0, ddof=1)
@@ -372,7 +373,7 @@ def replayed_sd(who):
 
 # %%
 def replayed_poisson_sd(who):
-    size = (played[who], len(poisson_means))
+    size = played[who], REPLAYS, len(poisson_means)
     return rng.poisson(poisson_means[who], size).std(axis=0, ddof=1)
 
 
@@ -408,7 +409,7 @@ charts.figure(
     ),
     title=finding,
     alt="For each scorer, the actual standard deviation of his games beside the range that each model's replays give.",
-    note=f"{season}. Medians and 95% ranges of {len(means)} replayed seasons; the grey dot is the actual one.",
+    note=f"{season}. Medians and 95% ranges of {REPLAYS * len(means):,} replayed seasons; the grey dot is the actual one.",
 )
 
 # %% [markdown]
@@ -450,14 +451,13 @@ tuned_error = (counted["Tuned"] - counted["Actual"]) / np.sqrt(counted["Tuned"].
 tuned_over, tuned_under = (list(counted.index[side * tuned_error > 2]) for side in (1, -1))
 
 # %% [markdown]
-# There {{ "was" if top.Actual == 1 else "were" }} {{ top.Actual | plural("night") }} of {{ big }} or more.
+# There {{ "was" if top.Actual == 1 else "were" }} {{ (top.Actual | plural("night")) if top.Actual else "no nights" }} of {{ big }} or more.
 # The Poisson expects {{ about(top.Poisson) }} and the classic model {{ about(top.Classic) }}.
 # {% if too_many %}So the cure overshoots, and on the very games to which it was fitted.{% endif %}
 #
 # The last column is the tuned model, which [a later chapter](better-counts.md) builds. It expects
-# {{ about(top.Tuned) }}.{% if tuned_over %} It is too generous with nights of {{ tuned_over | names }}.{% endif %}
-# {% if tuned_under %}It expects too few nights of {{ tuned_under | names }}.
-# {% endif %}It is not replaying the season, though: it forecasts each player's next game, from his recent
+# {{ about(top.Tuned) }}{% if tuned_over %}, and too many nights of {{ tuned_over | names }}{% endif %}{% if tuned_under %},
+# and too few of {{ tuned_under | names }}{% endif %}. Unlike the others, it is not replaying the season: it forecasts each player's next game, from his recent
 # form and allowing that his role may change. The fair test of that is
 # [on games that it has not seen](trust.md#forecasts-of-a-night).
 
@@ -554,7 +554,7 @@ charts.figure(
         y_title="Estimate less raw average (points)",
     )
     + charts.rule(y=0),
-    title=f"Pooling moves the players with fewest games by {moved_few:.1f} points, and the busier half by {moved_many:.1f}",
+    title=f"Pooling moves those with fewest games by {moved_few:.1f} points, the busier half by {moved_many:.1f}",
     alt="Each player's classic estimate less his raw average, against his games played.",
     note=f"{season}, classic model, {len(pull):,} players. The title gives average moves; “fewest” is {prose.plural(pull.loc[fewer, 'games'].max(), 'game')} or under.",
 )
