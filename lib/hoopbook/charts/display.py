@@ -78,11 +78,10 @@ def table(
     display({"text/html": f'<table class="mathjax_ignore">{markup}</table>'}, raw=True)
 
 
-def stan_program(name: str, start: str = "", stop: str = "") -> None:
-    """Show the file stan/`name`, or its part from the text `start` until before the text `stop`."""
+def stan_program(name: str, start: str = "") -> None:
+    """Show the file stan/`name`, or its part from the text `start` on."""
     source = (ASSETS / "stan" / name).read_text(encoding="utf-8")
     source = source[source.index(start) :]
-    source = source[: source.index(stop)] if stop else source
     display({"text/markdown": f"```stan\n{source.strip()}\n```"}, raw=True)
 
 

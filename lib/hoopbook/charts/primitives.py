@@ -82,7 +82,6 @@ def distribution(
     observed: pd.Series | None = None,
     *,
     x_title: str,
-    y_title: str = "Share of games",
     by: str | None = None,
     model: str = "tuned",
     bin_width: int = 1,
@@ -100,7 +99,7 @@ def distribution(
     first, last = x_domain or (0, max([visible.max(), *(seen.index + bin_width)]))
     x = quantity_axis(x_title, "d", (first - 0.5, last + 0.5))
     x["axis"].tickMinStep = 1
-    y = alt.Y("y:Q", title=y_title, axis=alt.Axis(format="~%", tickCount=4))
+    y = alt.Y("y:Q", title="Share of games", axis=alt.Axis(format="~%", tickCount=4))
     paint = colour("series", ["observed"] * (not seen.empty) + list(rows["series"]))
     curves = alt.Chart(rows[rows["x"].between(first, last)]).mark_line(interpolate="monotone")
     layers = [curves.encode(x=alt.X("x:Q", **x), y=y, color=paint)]

@@ -74,10 +74,13 @@ def colour(field: str, values: Iterable[str]) -> alt.Color:
     labels = {key: LABELS.get(key, key.title()) for key in COLOURS if key in series}
     widths = [24 + 6.5 * len(str(name)) for name in series]
     on_a_phone = max(1, int(270 // max(widths, default=270)))
+    # `width` shrinks as the labels are fitted, too late to make room for a second row of legend.
+    # A static picture has no container.
+    room = "(containerSize()[0] || width + 60)"
     legend = alt.Legend(
         title=None,
         labelExpr=f"{labels}[datum.label] || datum.label",
-        columns=alt.ExprRef(f"width < {sum(widths) - 60:.0f} ? {on_a_phone} : 0"),
+        columns=alt.ExprRef(f"{room} < {sum(widths):.0f} ? {on_a_phone} : 0"),
     )
     scale = alt.Scale(domain=series, range=palette)
     return alt.Color(field, type="nominal", scale=scale, legend=legend)
