@@ -63,7 +63,7 @@ def two_digits(value, low, high):
 # %% [markdown] tags=["answer"] when="tested"
 # {% if wins %}Yes.{% elif loses %}Not on these games.{% else %}These games cannot say for sure.{% endif %}
 # We made three repairs to the post's model, fitted both versions to the first half of {{ season }}, and
-# scored them on the second. {% if wins %}Our {term}`tuned` version gave the real scores about
+# scored them on the second. {% if wins %}Our {term}`tuned` version gave the actual scores about
 # **{{ more_probability }} probability**, game for game.{% elif loses %}The post's model
 # scored better.{% elif has_error %}The gap between them is within the noise.{% else %}One player is too few
 # to tell a gap from luck.{% endif %}
@@ -84,7 +84,7 @@ charts.figure(
         "more",
         "low",
         "high",
-        x_title="Extra probability on the real score",
+        x_title="Extra probability on the actual score",
         x_format="~%",
         model="tuned",
         reference=0,
@@ -147,7 +147,7 @@ charts.figure(
         y_title="Variance ÷ mean",
     ),
     title=f"For the top scorers the variance is {highest.observed:.1f} times the mean; classic says {highest.classic:.1f}",
-    alt="Variance over mean against scoring average, in real games and under the classic and tuned models.",
+    alt="Variance over mean against scoring average, in actual games and under the classic and tuned models.",
     note=f"{season}. The {len(regulars)} players with most games, in {len(typical)} equal groups by scoring average.",
 )
 
@@ -257,7 +257,7 @@ charts.figure(
     ),
     title=f"{'Players' if len(record) > 1 else name} scored exactly one point in {prose.pct(real[1], 1)} of games, and two in {prose.pct(real[2], 1)}",
     alt="Bars of how often each low score happened across the league, under the classic and tuned forecasts.",
-    note=f"{season}, all {played.sum():,} appearances. Bars are real games; lines are the models’ forecasts.",
+    note=f"{season}, all {played.sum():,} appearances. Bars are actual games; lines are the models’ forecasts.",
 )
 
 # %% [markdown]
@@ -334,7 +334,7 @@ moved = tuned.summary.loc[mover]
 # In all, the log score changes by {{ after.gain | signed(2) }} a game, which is the first chart's
 # {{ more_probability }} probability. That rewards everything at once, so look at two plainer promises too. A
 # forecast's central 80% should hold 80% of the games, and its expected number of big nights should be
-# near the real one.
+# near the actual one.
 
 # %%
 steps = pd.DataFrame(

@@ -485,7 +485,7 @@ a_fifth_more = np.abs(chance_to_win(margins, 1.2 * his_sd) - chance_to_win(margi
 # figures are {{ chance_to_win(-8, 0) | pct }} and {{ chance_to_win(-8, 30) | pct }}. Scatter pulls every
 # game towards a coin toss, which is a fault only if you were ahead.
 #
-# Real players differ far less than these two. For {{ names[top_scorer] }}, a night's standard
+# Players differ far less than these two. For {{ names[top_scorer] }}, a night's standard
 # deviation is near {{ his_sd | num(1) }} points, and making him a fifth streakier would change the toy's
 # chance of winning by at most {{ (100 * a_fifth_more) | num(1) }} percentage points. It would be
 # less if team-mates took the shots that he does not.
@@ -543,7 +543,7 @@ reaching = ndtr(1.96 / np.sqrt(2))
 # %% tags=["solution"] when="len(ids) > 1"
 group = tuned.draws("inconsistency")
 group = group[featured["tuned"].index]
-places = group.rank(axis=1)
+places = group.rank(1, method="first")
 best = (places == 1).mean()
 worst = (places == len(ids)).mean()
 chances = best.to_frame("Steadiest")

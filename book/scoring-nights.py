@@ -57,8 +57,9 @@ def odds(probability):
 # %% [markdown] tags=["answer"]
 # About **{{ odds(chance.tuned) }}** in any one game, for {{ name }} in {{ season }}. That is by our
 # {term}`tuned` model. Two textbook models, given the same games, say {{ odds(chance.poisson) }} and
-# {{ odds(chance.classic) }}. The chance turns on how widely his scores scatter, which is far harder to
-# get right than his average.
+# {{ odds(chance.classic) }}. {% if games < 10 %}With only {{ games | plural("game") }} to go on, trust none of them
+# far.{% else %}The chance turns on how widely his scores scatter, which is far harder to get right than
+# his average.{% endif %}
 
 
 # %%
@@ -298,7 +299,9 @@ phi = classic.summary.at[star, "phi"]
 # %% [markdown]
 # The last lines again sum the games, this time through each player's histogram. The fit gives
 # {{ name }} a precision near {{ phi | sig }}, and his chance of {{ big }} becomes
-# {{ odds(chance.classic) }}. That is the post's cure: room for big nights. But is it the right amount?
+# {{ odds(chance.classic) }}. {% if chance.classic > chance.poisson %}That is the post's cure: room for big
+# nights. But is it the right amount?{% else %}That is no higher than the Poisson's, because a model that
+# expects wild scores also doubts his average.{% endif %}
 
 # %% [markdown] when="big_in_playoffs"
 # ## A game that the fit never saw
@@ -362,7 +365,7 @@ precisions = means**2 / extras
 
 
 # %% tags=["show"]
-# REPLAYS seasons a posterior draw.
+# Replay his season from every draw.
 def replayed_sd(who):
     mu, phi = means[who], precisions[who]
     size = played[who], REPLAYS, len(mu)
@@ -456,8 +459,8 @@ tuned_over, tuned_under = (list(counted.index[side * tuned_error > 2]) for side 
 # {% if too_many %}So the cure overshoots, and on the very games to which it was fitted.{% endif %}
 #
 # The last column is the tuned model, which [a later chapter](better-counts.md) builds. It expects
-# {{ about(top.Tuned) }}{% if tuned_over %}, and too many nights of {{ tuned_over | names }}{% endif %}{% if tuned_under %},
-# and too few of {{ tuned_under | names }}{% endif %}. Unlike the others, it is not replaying the season: it forecasts each player's next game, from his recent
+# {{ about(top.Tuned) }} such nights.{% if tuned_over %} Its count is too high at {{ tuned_over | names }}.{% endif %}{% if tuned_under %}
+# Its count is too low at {{ tuned_under | names }}.{% endif %} Unlike the others, it is not replaying the season: it forecasts each player's next game, from his recent
 # form and allowing that his role may change. The fair test of that is
 # [on games that it has not seen](trust.md#forecasts-of-a-night).
 
@@ -541,6 +544,8 @@ pull["moved"] = pull["mean"] - pull["average"]
 fewer = pull["games"] <= pull["games"].quantile(0.1)
 more = pull["games"] >= pull["games"].median()
 moved_few, moved_many = (pull.loc[group, "moved"].abs().mean() for group in (fewer, more))
+apart = not (fewer & more).any()
+fewest = prose.plural(pull.loc[fewer, "games"].max(), "game")
 example = pull.loc[pull.loc[fewer, "moved"].abs().idxmax()]
 charts.figure(
     charts.scatter(
@@ -554,9 +559,12 @@ charts.figure(
         y_title="Estimate less raw average (points)",
     )
     + charts.rule(y=0),
-    title=f"Pooling moves those with fewest games by {moved_few:.1f} points, the busier half by {moved_many:.1f}",
+    title=f"Pooling moves those with fewest games by {moved_few:.1f} points, the busier half by {moved_many:.1f}"
+    if apart
+    else f"Pooling moves an estimate by {pull['moved'].abs().mean():.1f} points on average",
     alt="Each player's classic estimate less his raw average, against his games played.",
-    note=f"{season}, classic model, {len(pull):,} players. The title gives average moves; “fewest” is {prose.plural(pull.loc[fewer, 'games'].max(), 'game')} or under.",
+    note=f"{season}, classic model, {len(pull):,} players."
+    + (f" The title gives average moves; “fewest” is {fewest} or under." if apart else ""),
 )
 
 # %% [markdown]
