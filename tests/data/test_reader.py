@@ -90,7 +90,7 @@ def test_row_numbers_are_the_files_own_across_chunks(write, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "no row of known column names"),
+        ("", "the file is empty"),
         ("<html><body>Sign in</body></html>", "no row of known column names"),
         ("player,pts\n", "no rows under the header"),
         ("player,pts,PTS\nAda,1,2\n", "two columns are called"),

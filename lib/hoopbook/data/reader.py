@@ -43,7 +43,9 @@ def read_file(path: Path, name: str) -> Table:
 
 def read_table(file: BinaryIO, name: str) -> Table:
     """Goes by the file's first bytes, since its extension may be wrong."""
-    read = {b"PAR1": _parquet, b"PK\x03\x04": _workbook}.get(file.read(4), _delimited)
+    if not (start := file.read(4)):
+        raise DataError(f"{name}: the file is empty.")
+    read = {b"PAR1": _parquet, b"PK\x03\x04": _workbook}.get(start, _delimited)
     file.seek(0)
     try:
         header, chunks = read(file, name)
