@@ -28,8 +28,8 @@ FAULTS = """() => {
     if (svg.getAttribute("width") > panel.clientWidth + 1) faults.push(`too wide: ${name}`);
     const frame = svg.getBoundingClientRect();
     for (const text of svg.querySelectorAll("text:not([opacity='0'])")) {
-      const { left, right, width } = text.getBoundingClientRect();
-      if (width && (left < frame.left - 2 || right > frame.right + 2))
+      const { left, right, top, width } = text.getBoundingClientRect();
+      if (width && (left < frame.left - 2 || right > frame.right + 2 || top < frame.top - 4))
         faults.push(`"${text.textContent}" is cut off: ${name}`);
     }
   }

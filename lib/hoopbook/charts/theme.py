@@ -26,7 +26,8 @@ CONFIG: dict[str, Any] = {
     "aria": False,
     "background": PAPER,
     "font": "Helvetica Neue, Helvetica, Arial, Liberation Sans, sans-serif",
-    "padding": {"left": 2, "right": 6, "top": 4, "bottom": 2},
+    # Fitting can leave half of the last tick label beyond the right edge.
+    "padding": {"left": 2, "right": 13, "top": 4, "bottom": 2},
     "view": {"stroke": None, "continuousHeight": 280},
     "mark": {"color": NEUTRAL},
     "text": {"color": INK, "fontSize": 12},
