@@ -16,10 +16,9 @@ def centre(gram: np.ndarray, moment: np.ndarray) -> tuple[np.ndarray, np.ndarray
     """The players' part of X'WX and X'Wy, once a free intercept has been solved for."""
     played = gram[INTERCEPT, :INTERCEPT]
     share = played / gram[INTERCEPT, INTERCEPT]
-    return (
-        gram[:INTERCEPT, :INTERCEPT] - np.outer(played, share),
-        moment[:INTERCEPT] - share * moment[INTERCEPT],
-    )
+    centred = np.outer(played, -share)
+    centred += gram[:INTERCEPT, :INTERCEPT]
+    return centred, moment[:INTERCEPT] - share * moment[INTERCEPT]
 
 
 class RidgePath:

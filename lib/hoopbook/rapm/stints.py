@@ -107,10 +107,20 @@ class Stints:
 
     @cached_property
     def gram(self) -> np.ndarray:
-        """X'WX, where W holds the possessions."""
-        weighted = self.design.T.tocsr()
-        weighted.data *= self["possessions"][weighted.indices]
-        return (weighted @ self.design).toarray()
+        """X'WX, where W holds the possessions.
+
+        Every row of X has the same number of entries, so adding up each pair of them once is
+        quicker than a general sparse product.
+        """
+        size, shape = self.design.shape[1], (len(self.lineups), self.lineups.shape[1] + 2)
+        columns = self.design.indices.reshape(shape).T.astype(np.intp, order="C")
+        values = self.design.data.reshape(shape).T.copy()
+        half = np.zeros(size * size)
+        for slot, (column, value) in enumerate(zip(columns, values, strict=True)):
+            terms = self["possessions"] * value * values[slot:]
+            terms[0] /= 2
+            np.add.at(half, (column * size + columns[slot:]).ravel(), terms.ravel())
+        return half.reshape(size, size) + half.reshape(size, size).T
 
     def moment(self, points: np.ndarray | None = None) -> np.ndarray:
         """X'Wy, for the real points unless others are given: a rate times its possessions."""
