@@ -11,7 +11,7 @@ LAYERS = [
     {"charts", "prose", "subjects", "nights", "evaluation", "published"},
     {"pipeline", "runner", "output", "tables"},
     {"publish"},
-    {"cli", "commands", "__init__", "__main__"},
+    {"cli", "commands", "check", "__init__", "__main__"},
 ]
 
 

@@ -1,8 +1,9 @@
-"""The `hoopbook` command: its options, and how it fails. The work is in `commands`."""
+"""The `hoopbook` command: its options, and how it fails. The work is in `commands` and `check`."""
 
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from hoopbook.errors import HoopbookError
@@ -82,9 +83,8 @@ def _seed(text: str) -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        from hoopbook import commands
-
-        getattr(commands, options.command)(options)
+        module = "check" if options.command == "check" else "commands"
+        getattr(import_module(f"hoopbook.{module}"), options.command)(options)
     except (HoopbookError, OSError) as error:
         print(f"hoopbook: {error}", file=sys.stderr)
         return 2

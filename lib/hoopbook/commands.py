@@ -1,6 +1,5 @@
-"""What each `hoopbook` command does with its options."""
+"""What `hoopbook fit`, `build` and `evaluate` do with their options."""
 
-import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -49,20 +48,6 @@ def build(options: Namespace) -> None:
         )
         pipeline.commit(output)
     print(f"The book: {output.folder / 'site' / 'index.html'}")
-
-
-def check(options: Namespace) -> None:
-    from hoopbook.data import check_file
-
-    report = check_file(options.file).as_dict()
-    if options.json:
-        print(json.dumps(report, indent=1))
-        return
-    for name, value in report.items():
-        if isinstance(value, dict) and value:
-            print(f"{name}:", *(f"  {key}: {item}" for key, item in value.items()), sep="\n")
-        else:
-            print(f"{name}: {'unknown' if value is None else 'none' if value == {} else value}")
 
 
 def evaluate(options: Namespace) -> None:
