@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("results", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("--only", nargs="+", metavar="NAME")
-    parser.add_argument("--player", nargs="+")
+    parser.add_argument("--player", action="append")
     parser.add_argument("--team")
     options = parser.parse_args()
     site, work = options.out / "site", options.out / MARKER
