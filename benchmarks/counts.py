@@ -4,7 +4,6 @@ Both sides get every core. Each clock runs from games in memory to draws in memo
 included and compilation left out. Ours also covers its convergence checks and any retry.
 """
 
-import os
 import time
 from pathlib import Path
 
@@ -32,7 +31,7 @@ def measure(season: Season, seed: int = 1) -> dict:
 
     began = time.perf_counter()
     tally = Tally(games, "pts")
-    fitted = sample(classic_problem(tally), seed, parallel_chains=min(os.cpu_count() or 1, CHAINS))
+    fitted = sample(classic_problem(tally), seed)
     ours = np.hstack([mean_draws(fitted), fitted.players["phi"]])
     our_seconds = time.perf_counter() - began
 

@@ -14,10 +14,11 @@ data {
 }
 parameters {
   real<lower=0> theta;         // centre of the league's means
-  real<lower=0> sigma;         // their spread
+  // Their spread is the size of sigma. One that may be near 0 samples better with no bound.
+  real<lower=(alike ? negative_infinity() : 0)> sigma;
   // The log of a player's mean. The rescaling aids the sampler and changes no result.
-  vector<offset=(alike ? log(theta + sigma) : 0),
-         multiplier=(alike ? sigma / (theta + sigma) : 1)>[P] log_mu;
+  vector<offset=(alike ? log(theta + abs(sigma)) : 0),
+         multiplier=(alike ? abs(sigma) / (theta + abs(sigma)) : 1)>[P] log_mu;
   vector<lower=0>[P] phi;      // his precision: the variance is mu + mu^2 / phi
 }
 model {
@@ -26,7 +27,7 @@ model {
 
   theta ~ normal(0, 25);
   sigma ~ cauchy(0, 5);
-  mu ~ normal(pool ? theta : 0, pool ? sigma : 25);
+  mu ~ normal(pool ? theta : 0, pool ? abs(sigma) : 25);
   phi ~ gamma(2, 2);
 
   // y ~ neg_binomial_2(mu[player], phi[player]) for every game, summed,

@@ -10,7 +10,7 @@ data {
   int<lower=1> R, V;
   matrix[P, R] role;            // a polynomial in log minutes a game
   matrix[P, V] volume;          // a polynomial in the log of his rough rate
-  vector[P] anchor, lean;       // these rescale `level` for the sampler, and change no result
+  vector[P] own, worth;         // the level that his games alone suggest, and their weight
 
   // A game with count y adds a term k / exposure for each k < y.
   int<lower=0> C;
@@ -24,7 +24,10 @@ parameters {
   vector[V] trend;              // what volume says about the log excess
   real tau;                     // its size is the spread of players about that trend
   // A player's level is the log of his rate.
-  vector<offset=anchor + lean .* (role * beta), multiplier=exp(lean * log(sigma))>[P] level;
+  // Rescaling it by a normal guess at its posterior aids the sampler, and changes no result.
+  vector<offset=own + (role * beta - own)
+                      ./ (1 + square(pool ? sigma : 2) * inv_logit(-trend[1]) * worth),
+         multiplier=inv_sqrt(inv_square(pool ? sigma : 2) + inv_logit(-trend[1]) * worth)>[P] level;
   vector[P] z;                  // his distance from the trend, in units of tau
 }
 model {

@@ -10,7 +10,7 @@ data {
   int<lower=1> R, V;
   matrix[P, R] role;              // a polynomial in log minutes a game
   matrix[P, V] volume;            // a polynomial in the log of his rough average
-  vector[P] anchor, lean;         // these rescale `level` for the sampler, and change no result
+  vector[P] own, worth;           // the level that his games alone suggest, and their weight
 
   int<lower=1> K;                 // values of y that the normaliser sums over
   matrix[2, K] values;            // y and y - y log y at each
@@ -26,7 +26,10 @@ parameters {
   real tau;                       // its size is the spread of players about that trend
   vector[L] lump;                 // log of how much commoner a value is than a smooth curve says
   // A player's level is close to the log of his mean.
-  vector<offset=anchor + lean .* (role * beta), multiplier=exp(lean * log(sigma))>[P] level;
+  // Rescaling it by a normal guess at its posterior aids the sampler, and changes no result.
+  vector<offset=own + (role * beta - own)
+                      ./ (1 + square(pool ? sigma : 2) * exp(-2 * trend[1]) * worth),
+         multiplier=inv_sqrt(inv_square(pool ? sigma : 2) + exp(-2 * trend[1]) * worth)>[P] level;
   vector[P] z;                    // his distance from the trend, in units of tau
 }
 model {

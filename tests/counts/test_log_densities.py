@@ -12,7 +12,7 @@ from hoopbook.counts.toolchain import STAN_FOLDER, compiled
 
 def posts_prior(at, data):
     mu = np.exp(at["log_mu"])
-    around = (at["theta"], at["sigma"]) if data["pool"] else (0, 25)
+    around = (at["theta"], abs(at["sigma"])) if data["pool"] else (0, 25)
     hyper = stats.norm.logpdf(at["theta"], 0, 25) + stats.cauchy.logpdf(at["sigma"], 0, 5)
     return hyper + stats.norm.logpdf(mu, *around).sum() + np.log(mu).sum()
 

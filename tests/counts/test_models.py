@@ -124,3 +124,11 @@ def test_absent_columns_are_named(noisy_league):
         with pytest.raises(NotEnoughData, match=f"no {missing}"):
             fitted(rows, model, stat)
     assert fitted(rows, "tuned").pooled
+
+
+@pytest.mark.parametrize("stat", ["pts", "fg3m"])
+def test_one_game_a_player_needs_no_costly_attempt(real_season, stat):
+    games = real_season("2020-21").games
+    opening = games[games["game_id"].isin(games["game_id"].unique()[:10])]
+    assert opening.groupby("player_id").size().median() == 1
+    assert fit_model(opening, stat, "tuned", seed=1)["diagnostics"]["attempts"] <= 2

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hoopbook.counts import models, plan
+from hoopbook.counts import plan
 from hoopbook.counts.posterior import CountPosterior
-from hoopbook.counts.sampling import sample
 from hoopbook.counts.scoring import scoreboard
 from hoopbook.data import demo_season
 from hoopbook.errors import NotEnoughData
@@ -91,16 +90,3 @@ def test_held_out_scores_give_the_check_figures_and_tuned_wins(real_season):
     assert (tuned["observed_40"], tuned["observed_50"]) == (59, 6)
     assert tuned["gain"] > 0.04
     assert 0.75 < tuned["expected_40"] / tuned["observed_40"] < 1.33
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("model", ["classic", "tuned"])
-def test_a_brief_run_scores_as_a_full_one_does(real_season, monkeypatch, model):
-    jobs = {job.name: job for job in plan.evaluation_jobs(real_season("2020-21"), seed=1)}
-    chosen = jobs[f"counts/halves-reb-{model}"]
-    brief = chosen.function(**chosen.arguments)
-    monkeypatch.setattr(models, "sample", lambda problem, seed, **_: sample(problem, seed))
-    full = chosen.function(**chosen.arguments)
-    assert brief["diagnostics"]["draws"] < full["diagnostics"]["draws"]
-    first, second = (scoreboard([bundle], model).at[0, "log_score"] for bundle in (brief, full))
-    assert first == pytest.approx(second, abs=0.001)

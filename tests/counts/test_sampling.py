@@ -73,9 +73,6 @@ def test_a_fit_that_never_passes_gives_no_draws(problem, monkeypatch):
 
 
 def test_the_seed_alone_decides_the_draws(problem):
-    first, again, other = (
-        sample(problem, seed, parallel).players["log_mu"]
-        for seed, parallel in [(1, 1), (1, 4), (2, 1)]
-    )
+    first, again, other = (sample(problem, seed).players["log_mu"] for seed in (1, 1, 2))
     np.testing.assert_array_equal(first, again)
     assert not np.array_equal(first, other)

@@ -27,6 +27,9 @@ def classic_problem(tally: Tally) -> Problem:
     player, k, above = gamma_terms(tally, np.ones(len(tally.rows)))
     problem.data.update(C=len(k), player=player, k=k, above=above)
     problem.players["phi"] = phi
+    if problem.data["alike"]:
+        sigma = problem.hyper["sigma"]
+        problem.hyper["sigma"] = Guess(sigma.value, sigma.value * sigma.scale, folded=True)
     return problem
 
 

@@ -13,7 +13,9 @@ from hoopbook.counts.sampling import Guess, Problem, Sample
 from hoopbook.counts.tallies import Tally
 
 PLAYERS_PER_TERM = 25
-UNPOOLED_SIGMA = 2  # As in the Stan programs.
+FEWEST_FOR_A_TREND = 5
+# As in the Stan programs.
+UNPOOLED_SIGMA, BETA_PRIOR_SD, LOG_SIGMA_PRIOR, LOG_SIGMA_PRIOR_SD = 2, 3, -1, 0.6
 
 
 class RoughLevels(NamedTuple):
@@ -24,6 +26,7 @@ class RoughLevels(NamedTuple):
     role: np.ndarray
     beta: np.ndarray
     sigma: float
+    exposure: np.ndarray
 
 
 def rough_levels(tally: Tally, exposure: np.ndarray) -> RoughLevels:
@@ -38,7 +41,7 @@ def rough_levels(tally: Tally, exposure: np.ndarray) -> RoughLevels:
     variance = variance if tally.pool else UNPOOLED_SIGMA**2
     level = raw - surprise * noise / (variance + noise)
     lean = 1 / (1 + variance * exposure * np.exp(level) / tally.dispersion)
-    return RoughLevels(level, lean, role, beta, np.sqrt(variance))
+    return RoughLevels(level, lean, role, beta, np.sqrt(variance), exposure)
 
 
 def hierarchical_problem(
@@ -54,8 +57,12 @@ def hierarchical_problem(
     `log_dispersion` is the league's, and `information` is the precision with which a player's
     own games measure his.
     """
-    volume = _polynomial(rough.level, information + 1, terms=4 if tally.shows_dispersion else 1)
-    lean = tally.pool * rough.lean
+    # With only a count or two each, a player's volume is mostly the very noise to be measured.
+    has_trend = tally.shows_dispersion and np.median(tally.total) >= FEWEST_FOR_A_TREND
+    volume = _polynomial(rough.level, information + 1, terms=4 if has_trend else 1)
+    rough = _settled(tally, rough) if tally.pool else rough
+    expected = rough.exposure * np.exp(rough.level)
+    level_scale = np.sqrt(rough.lean) * rough.sigma
     data = {
         "P": len(tally.players),
         "pool": int(tally.pool),
@@ -64,13 +71,13 @@ def hierarchical_problem(
         "V": volume.shape[1],
         "role": rough.role,
         "volume": volume,
-        "anchor": rough.level - lean * (rough.role @ rough.beta),
-        "lean": lean,
+        "own": rough.level + tally.total / expected - 1,
+        "worth": expected,
     }
     tau = tau_prior_sd * (max(1 - 1 / tally.dispersion, 0.15) if tally.shows_dispersion else 1)
     evidence = 1 - rough.lean
     beta_scale = 1.3 / np.sqrt(evidence @ rough.role**2 / rough.sigma**2 + 0.2)
-    sigma_scale = 1.2 / np.sqrt(2 * tally.pool * evidence @ evidence + 1)
+    sigma_scale = 1.2 / np.sqrt(2 * tally.pool * evidence @ evidence + 1 / LOG_SIGMA_PRIOR_SD**2)
     # Wider than the scales given the players, since these must drag all the players along.
     trend_scale = 2.2 / np.sqrt(information.sum() + 1 / tau_prior_sd**2)
     hyper = {
@@ -82,10 +89,8 @@ def hierarchical_problem(
         ),
     }
     players = {
-        "level": Guess(
-            rough.level, np.sqrt(rough.lean) * rough.sigma, multiplier=rough.sigma**lean
-        ),
-        "z": Guess(np.zeros(len(lean)), 1 / np.sqrt(1 + information * tau**2)),
+        "level": Guess(rough.level, level_scale, multiplier=level_scale),
+        "z": Guess(np.zeros(len(expected)), 1 / np.sqrt(1 + information * tau**2)),
     }
     return Problem(program, data, hyper, players)
 
@@ -95,6 +100,25 @@ def player_draws(sample: Sample, tau_prior_sd: float) -> tuple[np.ndarray, np.nd
     typical = thin(sample.hyper["trend"]) @ sample.problem.data["volume"].T
     tau = thin(sample.hyper["tau"]) if sample.problem.data["learn_tau"] else tau_prior_sd
     return thin(sample.players["level"]), typical + tau * thin(sample.players["z"]), typical
+
+
+def _settled(tally: Tally, rough: RoughLevels) -> RoughLevels:
+    """Closer to the posterior, by penalised quasi-likelihood: moments mislead on rare counts."""
+    level, role, variance = rough.level, rough.role, max(rough.sigma, 0.3) ** 2
+    for _ in range(20):
+        expected = rough.exposure * np.exp(level)
+        working = level + tally.total / expected - 1
+        weight = 1 / (variance + tally.dispersion / expected)
+        precision = role.T * weight @ role + np.eye(role.shape[1]) / BETA_PRIOR_SD**2
+        beta = np.linalg.solve(precision, role.T * weight @ working)
+        evidence, surprise = variance * weight, working - role @ beta
+        level = role @ beta + evidence * surprise
+        # A Newton step in log sigma.
+        slope = evidence @ (weight * surprise**2 - 1)
+        slope -= (np.log(variance) / 2 - LOG_SIGMA_PRIOR) / LOG_SIGMA_PRIOR_SD**2
+        step = slope / (2 * evidence @ evidence + 1 / LOG_SIGMA_PRIOR_SD**2)
+        variance *= np.exp(step.clip(-1, 1))
+    return rough._replace(level=level, lean=1 - evidence, beta=beta, sigma=np.sqrt(variance))
 
 
 def _polynomial(x: np.ndarray, weight: np.ndarray, terms: int) -> np.ndarray:

@@ -29,13 +29,12 @@ def fit_model(
     model: str,
     seed: int,
     previous: pd.DataFrame | None = None,
-    parallel_chains: int = 1,
 ) -> Bundle:
     """The bundle that `CountPosterior` reads. Only "tuned" uses the `previous` season's games."""
     tally = _tally(games, stat, model, previous)
     pose, finish = MODELS[model]
     # The book cannot do without points, but no other stat is worth holding up a build for.
-    draws = sample(pose(tally), seed, parallel_chains, last_resort=stat == "pts")
+    draws = sample(pose(tally), seed, last_resort=stat == "pts")
     return finish(tally, draws).bundle(model)
 
 
@@ -49,10 +48,7 @@ def score_model(
     split: str,
     previous: pd.DataFrame | None = None,
 ) -> Bundle:
-    """Fit on `games` and score on `unseen`: a bundle for the tables in `scoring`.
-
-    Stats other than points publish nothing but a league's total score, so they get brief runs.
-    """
+    """Fit on `games` and score on `unseen`: a bundle for the tables in `scoring`."""
     if games.empty:
         raise NotEnoughData("A held-out test needs dated games from at least two different days.")
     tally = _tally(games, stat, model, previous)
@@ -62,7 +58,7 @@ def score_model(
             f"A held-out test needs {FEWEST_SCORED_GAMES} later games by players already seen."
         )
     pose, finish = MODELS[model]
-    draws = sample(pose(tally), seed, brief=stat != "pts", last_resort=False)
+    draws = sample(pose(tally), seed, last_resort=False)
     forecasts = {model: finish(tally, draws).pmf}
     if (stat, model) == ("pts", "tuned"):
         forecasts = tuned.earlier_steps(tally, draws) | forecasts

@@ -83,7 +83,7 @@ def _held_out(name: str, season: Season, stat: str, model: str, split: str, seed
     seen = in_first_half if split == "halves" else is_odd_game(games)
     arguments |= {"games": games[seen], "unseen": _columns(games[~seen], ["player_id", stat])}
     arguments |= {"season": season.label, "split": split}
-    return Job(name, score_model, arguments, SECONDS[model] / (1 if stat == "pts" else 5))
+    return Job(name, score_model, arguments, SECONDS[model])
 
 
 def _columns(games: pd.DataFrame | None, wanted: list[str]) -> pd.DataFrame | None:

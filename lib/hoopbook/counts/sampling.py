@@ -27,13 +27,11 @@ class Effort(NamedTuple):
 # The first attempts trust the guessed scales, so their warm-up only has to find a step size.
 EFFORTS = (
     Effort(warmup=60, draws=750, acceptance=0.72, learn_metric=False),
-    Effort(warmup=100, draws=1600, acceptance=0.8, learn_metric=False),
+    Effort(warmup=100, draws=1200, acceptance=0.85, learn_metric=False),
     Effort(warmup=500, draws=2000, acceptance=0.95, learn_metric=True),
     Effort(warmup=1000, draws=4000, acceptance=0.998, learn_metric=True),
 )
-# Enough for a forecast's average score over thousands of games, though not for any one interval.
-BRIEF = Effort(warmup=40, draws=100, acceptance=0.72, learn_metric=False)
-BRIEF_RHAT = 1.1
+MOST_DRAWS = 4000
 
 
 class Guess(NamedTuple):
@@ -52,7 +50,10 @@ class Guess(NamedTuple):
 
     def start(self, random: np.random.Generator) -> np.ndarray:
         step = random.uniform(-2, 2, np.shape(self.value)) * self.scale
-        return self.value * np.exp(step) if self.positive else self.value + step
+        if self.positive:
+            return self.value * np.exp(step)
+        # A spread that started near zero would leave the players absurdly far out.
+        return self.value + (np.abs(step) if self.folded else step)
 
 
 @dataclass(frozen=True)
@@ -75,29 +76,26 @@ class Sample:
     diagnostics: dict[str, Any]
 
 
-def sample(
-    problem: Problem,
-    seed: int,
-    parallel_chains: int = 1,
-    brief: bool = False,
-    last_resort: bool = True,
-) -> Sample:
-    """Draw from the posterior, or raise NotConverged. `parallel_chains` changes no number.
+def sample(problem: Problem, seed: int, last_resort: bool = True) -> Sample:
+    """Draw from the posterior, or raise NotConverged.
 
-    With `brief`, a short run will do if it has no divergence and its chains agree on the players.
     Without `last_resort`, the final effort, which can take ten minutes, is not tried.
     """
     model = cmdstanpy.CmdStanModel(exe_file=compiled(STAN_FOLDER / f"{problem.program}.stan"))
     sizes = {name: np.size(g.value) for name, g in (problem.hyper | problem.players).items()}
     hypers = sum(sizes[name] for name in problem.hyper)
     began = time.perf_counter()
-    efforts = (BRIEF,) * brief + (EFFORTS if last_resort else EFFORTS[:-1])
-    for attempt, effort in enumerate(efforts, start=1):
-        draws, divergences = _run(model, problem, effort, seed, parallel_chains)
+    efforts = EFFORTS if last_resort else EFFORTS[:-1]
+    enough_draws = 0
+    for attempt, least in enumerate(efforts, start=1):
+        effort = least._replace(draws=max(least.draws, enough_draws))
+        # A new seed, or a chain that stuck at its start would stick again.
+        draws, divergences = _run(model, problem, effort, seed + attempt - 1)
         rhat, ess = rhat_and_ess(draws)
-        faults = find_faults(rhat, ess, divergences, hypers)
-        agree = divergences == 0 and (rhat[hypers:] <= BRIEF_RHAT).mean() >= GOOD_SHARE
-        if faults and not (effort is BRIEF and agree):
+        if faults := find_faults(rhat, ess, divergences, hypers):
+            # Aim for twice the ESS that the gate asks of the slowest hyperparameter.
+            shortfall = 2 * GOOD_ESS / np.nan_to_num(ess[:hypers].min(), nan=GOOD_ESS)
+            enough_draws = min(2 * round(effort.draws * shortfall / 2), MOST_DRAWS)
             continue
         pieces = np.split(draws.reshape(len(draws), -1), np.cumsum(list(sizes.values()))[:-1])
         named = {name: piece.T for name, piece in zip(sizes, pieces, strict=True)}
@@ -141,7 +139,7 @@ def _pick(draws: dict[str, np.ndarray], names: Mapping[str, Guess]) -> dict[str,
 
 
 def _run(
-    model: cmdstanpy.CmdStanModel, problem: Problem, effort: Effort, seed: int, parallel: int
+    model: cmdstanpy.CmdStanModel, problem: Problem, effort: Effort, seed: int
 ) -> tuple[np.ndarray, int]:
     """One attempt: draws as (parameter, chain, draw), and the number of divergences."""
     guesses = problem.hyper | problem.players
@@ -156,7 +154,6 @@ def _run(
         fit = model.sample(
             problem.data,
             chains=CHAINS,
-            parallel_chains=parallel,
             seed=seed,
             inits=[{name: g.start(random) for name, g in guesses.items()} for _ in range(CHAINS)],
             inv_metric=np.concatenate(scales) ** 2,
