@@ -123,7 +123,7 @@ charts.table(sampler.reset_index(drop=True), {"R-hat": 3, "ESS": 0})
 # %% [markdown]
 # ## Run times
 #
-# The fits took {{ fits.seconds.sum() | plural("second") }} when added up. They run side by side, one to a core, so the wait is shorter.
+# The fits took {{ fits.seconds.sum() | plural("second") }} when added up. They run side by side, so the wait is shorter.
 # Building the pages fits nothing again.
 
 # %%

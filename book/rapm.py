@@ -42,6 +42,9 @@ clear = int(((ratings.net_low > 0) | (ratings.net_high < 0)).sum())
 spaced = np.linspace(0, len(ratings) - 1, 7).round().astype(int)
 ranked = ratings.assign(player=names, label=ratings["rank"].astype(str) + ". " + names)
 ladder = ranked.iloc[spaced]
+# With its rank before it, a very long name would be cut short on a phone.
+brief = ladder["rank"].astype(str) + ". " + impact.surnames(ladder.player)
+ladder = ladder.assign(label=ladder.label.where(ladder.label.str.len() <= 23, brief))
 spanning = int(((ladder.net_low < 0) & (ladder.net_high > 0)).sum())
 charts.figure(
     charts.intervals(

@@ -297,7 +297,8 @@ charts.stan_program("classic.stan", start="model {")
 phi = classic.summary.at[star, "phi"]
 
 # %% [markdown]
-# The last lines again sum the games, this time through each player's histogram. The fit gives
+# Read `abs(sigma)` as $\sigma$: ignoring its sign helps the sampler in a very short season. The
+# last lines again sum the games, this time through each player's histogram. The fit gives
 # {{ name }} a precision near {{ phi | sig }}, and his chance of {{ big }} becomes
 # {{ odds(chance.classic) }}. {% if chance.classic > chance.poisson %}That is the post's cure: room for big
 # nights. But is it the right amount?{% else %}That is no higher than the Poisson's, because a model that

@@ -75,7 +75,7 @@ def _blocks(cells: Iterable[Cell], show_code: bool) -> Iterator[str]:
     has_shown = False
     for cell in cells:
         is_open = cell.cell_type == "code" and (show_code or "show" in tags(cell))
-        if is_open or (cell.cell_type == "markdown" and has_shown):
+        if is_open or box(cell) == "summary" or (cell.cell_type == "markdown" and has_shown):
             yield from _fold(folded, has_shown)
             folded, has_shown = [], False
         if cell.cell_type == "markdown":
