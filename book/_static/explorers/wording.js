@@ -36,7 +36,7 @@
 
   const net = (row) => ({ value: row.net, low: row.net_low, high: row.net_high, sign: true });
   const inconsistency = (row) => ({ value: row.inconsistency, low: row.low, high: row.high });
-  const IMPACT_AXIS = { title: "Points per 100 possessions, with 95% intervals. Zero is the average player on the floor.", reference: 0 };
+  const IMPACT_AXIS = { title: "Points per 100 possessions, with 95% intervals. Zero is an average player.", reference: 0 };
 
   function inconsistencyAxis({ model, pooled }) {
     if (model === "classic") {
