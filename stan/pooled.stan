@@ -11,6 +11,7 @@ data {
   matrix[P, R] role;            // a polynomial in log minutes a game
   matrix[P, V] volume;          // a polynomial in the log of his rough rate
   vector[P] own, worth;         // the level that his games alone suggest, and their weight
+  vector[P] own_z, worth_z;     // the same for his log excess
 
   // A game with count y adds a term k / exposure for each k < y.
   int<lower=0> C;
@@ -28,7 +29,9 @@ parameters {
   vector<offset=own + (role * beta - own)
                       ./ (1 + square(pool ? sigma : 2) * inv_logit(-trend[1]) * worth),
          multiplier=inv_sqrt(inv_square(pool ? sigma : 2) + inv_logit(-trend[1]) * worth)>[P] level;
-  vector[P] z;                  // his distance from the trend, in units of tau
+  // His distance from the trend, in units of tau, rescaled in the same way.
+  vector<offset=abs(tau) * (worth_z .* (own_z - volume * trend)) ./ (1 + square(tau) * worth_z),
+         multiplier=inv_sqrt(1 + square(tau) * worth_z)>[P] z;
 }
 model {
   beta ~ normal(0, 3);

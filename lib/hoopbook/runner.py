@@ -24,6 +24,8 @@ from hoopbook.store import write_bundle, write_json
 
 RECORD = "fit.json"
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Otherwise glibc hands Stan's scratch matrices back to the kernel after every gradient.
+ROOMY_HEAP = {"MALLOC_TOP_PAD_": str(64 * 2**20)}
 
 
 def job_key(job: Job) -> str:
@@ -38,7 +40,8 @@ def run_jobs(jobs: dict[Path, Job]) -> None:
         return
     console = Console(stderr=True, markup=False, highlight=False)
     columns = ("Fitting", MofNCompleteColumn(), TimeElapsedColumn())
-    pool = ProcessPoolExecutor(min(joblib.cpu_count(), len(jobs)), timeout=10, env=ONE_THREAD)
+    workers = min(joblib.cpu_count(), len(jobs))
+    pool = ProcessPoolExecutor(workers, timeout=10, env=ONE_THREAD | ROOMY_HEAP)
     try:
         longest_first = sorted(jobs.items(), key=lambda item: -item[1].seconds)
         running = {pool.submit(_run, job, folder): job for folder, job in longest_first}

@@ -49,13 +49,14 @@ def hierarchical_problem(
     tally: Tally,
     rough: RoughLevels,
     log_dispersion: float,
+    slope: np.ndarray,
     information: np.ndarray,
     tau_prior_sd: float,
 ) -> Problem:
     """The data and guesses that the two programs have in common.
 
-    `log_dispersion` is the league's, and `information` is the precision with which a player's
-    own games measure his.
+    `log_dispersion` is the league's. A player's log likelihood has roughly this `slope` there,
+    and `information` is the precision with which his own games measure his.
     """
     # With only a count or two each, a player's volume is mostly the very noise to be measured.
     has_trend = tally.shows_dispersion and np.median(tally.total) >= FEWEST_FOR_A_TREND
@@ -63,6 +64,8 @@ def hierarchical_problem(
     rough = _settled(tally, rough) if tally.pool else rough
     expected = rough.exposure * np.exp(rough.level)
     level_scale = np.sqrt(rough.lean) * rough.sigma
+    information = information.clip(1e-6)
+    worth_z = information * tally.shows_dispersion
     data = {
         "P": len(tally.players),
         "pool": int(tally.pool),
@@ -73,24 +76,32 @@ def hierarchical_problem(
         "volume": volume,
         "own": rough.level + tally.total / expected - 1,
         "worth": expected,
+        "own_z": log_dispersion + slope / information,
+        "worth_z": worth_z,
     }
     tau = tau_prior_sd * (max(1 - 1 / tally.dispersion, 0.15) if tally.shows_dispersion else 1)
     evidence = 1 - rough.lean
     beta_scale = 1.3 / np.sqrt(evidence @ rough.role**2 / rough.sigma**2 + 0.2)
     sigma_scale = 1.2 / np.sqrt(2 * tally.pool * evidence @ evidence + 1 / LOG_SIGMA_PRIOR_SD**2)
-    # Wider than the scales given the players, since these must drag all the players along.
-    trend_scale = 2.2 / np.sqrt(information.sum() + 1 / tau_prior_sd**2)
+    # Discounted, since `information` flatters players with few games or rare counts.
+    weight = information / (3 + worth_z * tau**2)
+    trend_scale = 1.3 / np.sqrt(weight.sum() + 1 / (3 * tau_prior_sd**2))
+    weight = worth_z / (1 + worth_z * tau**2)
+    # The second term takes over where tau may be zero.
+    tau_information = tau**2 * weight @ weight + np.linalg.norm(weight) / 2
     hyper = {
         "beta": Guess(rough.beta, beta_scale),
         "sigma": Guess(min(rough.sigma, 1), sigma_scale, positive=True),
         "trend": Guess(log_dispersion * np.eye(volume.shape[1])[0], trend_scale),
-        "tau": Guess(
-            tau, 1.3 * trend_scale if tally.shows_dispersion else tau_prior_sd, folded=True
-        ),
+        "tau": Guess(tau, 1 / np.sqrt(tau_information + 1 / tau_prior_sd**2), folded=True),
     }
     players = {
         "level": Guess(rough.level, level_scale, multiplier=level_scale),
-        "z": Guess(np.zeros(len(expected)), 1 / np.sqrt(1 + information * tau**2)),
+        "z": Guess(
+            np.zeros(len(expected)),
+            1 / np.sqrt(1 + information * tau**2),
+            multiplier=1 / np.sqrt(1 + worth_z * tau**2),
+        ),
     }
     return Problem(program, data, hyper, players)
 

@@ -21,8 +21,9 @@ def pooled_problem(tally: Tally, per_game: np.ndarray | None = None) -> Problem:
     excess = max(tally.dispersion - 1, 0.1)
     information = tally.games / 2 * (excess / (1 + excess)) ** 2
     information *= tally.total / (tally.total + tally.games * excess)
+    slope = tally.surplus_scatter / 2 * excess / (1 + excess)
     problem = hierarchical_problem(
-        "pooled", tally, rough, np.log(excess), information, TAU_PRIOR_SD
+        "pooled", tally, rough, np.log(excess), slope, information, TAU_PRIOR_SD
     )
     player, term, weight = gamma_terms(tally, per_game)
     problem.data.update(

@@ -56,6 +56,13 @@ class Tally:
         poisson_scatter = (self.games - 1) @ (self.total / self.games)
         return float((self.scatter.sum() + 20) / (poisson_scatter + 10))
 
+    @cached_property
+    def surplus_scatter(self) -> np.ndarray:
+        """His scatter beyond the league's dispersion, in units of about one game's variance."""
+        typical = (self.games - 1) * self.total / self.games * self.dispersion
+        variance = self.dispersion * ((self.total + 0.5) / self.games + self.dispersion / 2)
+        return (self.scatter - typical) / variance
+
     @property
     def pool(self) -> bool:
         return len(self.players) >= FEWEST_TO_POOL

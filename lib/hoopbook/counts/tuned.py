@@ -18,7 +18,9 @@ def tuned_problem(tally: Tally) -> Problem:
     rough = rough_levels(tally, tally.games)
     information = 2 * tally.games / (1 + tally.dispersion / 2 / np.exp(rough.level))
     log_width = np.log(tally.dispersion) / 2
-    problem = hierarchical_problem("tuned", tally, rough, log_width, information, TAU_PRIOR_SD)
+    problem = hierarchical_problem(
+        "tuned", tally, rough, log_width, tally.surplus_scatter, information, TAU_PRIOR_SD
+    )
     nodes, weights = _normaliser_rule(tally)
     lump_games = tally.histogram.sum(axis=0) @ _lump_at(tally.values, tally.stat)
     problem.hyper["lump"] = Guess(np.zeros(len(lump_games)), 1.2 / np.sqrt(lump_games + 1.5))
