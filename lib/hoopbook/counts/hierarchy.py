@@ -64,7 +64,8 @@ def hierarchical_problem(
     rough = _settled(tally, rough) if tally.pool else rough
     expected = rough.exposure * np.exp(rough.level)
     level_scale = np.sqrt(rough.lean) * rough.sigma
-    information = information.clip(1e-6)
+    # Games of 0 or 1 say nothing of dispersion.
+    information = (information * -np.expm1(-1.5 * expected / tally.games)).clip(1e-6)
     worth_z = information * tally.shows_dispersion
     data = {
         "P": len(tally.players),
@@ -83,9 +84,9 @@ def hierarchical_problem(
     evidence = 1 - rough.lean
     beta_scale = 1.3 / np.sqrt(evidence @ rough.role**2 / rough.sigma**2 + 0.2)
     sigma_scale = 1.2 / np.sqrt(2 * tally.pool * evidence @ evidence + 1 / LOG_SIGMA_PRIOR_SD**2)
-    # Discounted, since `information` flatters players with few games or rare counts.
+    # Discounted, since a player's level takes up much of what a few games have to say.
     weight = information / (3 + worth_z * tau**2)
-    trend_scale = 1.3 / np.sqrt(weight.sum() + 1 / (3 * tau_prior_sd**2))
+    trend_scale = 1.3 / np.sqrt(weight @ volume**2 + 1 / (3 * tau_prior_sd**2))
     weight = worth_z / (1 + worth_z * tau**2)
     # The second term takes over where tau may be zero.
     tau_information = tau**2 * weight @ weight + np.linalg.norm(weight) / 2
