@@ -140,7 +140,11 @@ charts.table(times, {"Seconds": 0})
 
 # %%
 page_tools = ("jupyter-book", "papermill", "altair")
-versions = manifest["versions"] | {name: metadata.version(name) for name in page_tools}
+# A student's Python lacks some of them.
+installed = {
+    tool: found.version for tool in page_tools for found in metadata.distributions(name=tool)
+}
+versions = manifest["versions"] | installed
 charts.table(pd.Series(versions, name="Version").rename_axis("Software").to_frame())
 
 # %% [markdown] when="bool(inputs)"

@@ -1,8 +1,9 @@
-"""Installed in a clean environment, away from the checkout, hoopbook builds its books."""
+"""In a clean environment, away from the checkout, hoopbook builds and its notebooks run."""
 
 import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -44,3 +45,18 @@ def test_an_installed_copy_builds_the_reference_and_the_demo(route, tmp_path):
     pages = {page.name: page.read_text() for page in (tmp_path / "_build/demo/site").glob("*.html")}
     assert {"scoring-nights.html", "rapm.html", "trust.html"} < set(pages)
     assert [name for name, page in pages.items() if "Simulated data" not in page] == []
+
+
+def test_every_notebook_runs_on_the_student_requirements_alone(tmp_path):
+    run(sys.executable, "-m", "hoopbook", "build", "--out", "book", cwd=tmp_path)
+    site, folder = tmp_path / "book" / "site", tmp_path / "student-edition"
+    with zipfile.ZipFile(site / "student-edition.zip") as archive:
+        archive.extractall(tmp_path)
+    for solved in site.glob("notebooks/*.ipynb"):
+        (folder / f"solved-{solved.name}").write_bytes(solved.read_bytes())
+    programs = tmp_path / "env" / "bin"
+    run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
+    run(programs / "pip", "install", "--only-binary=:all:", "-r", "requirements.txt", cwd=folder)
+    notebooks = sorted(folder.glob("*.ipynb"))
+    assert len(notebooks) >= 20
+    run(programs / "jupyter", "execute", *notebooks, cwd=folder)
