@@ -260,7 +260,7 @@ charts.figure(
         GROUPS[group]: calibration_plot(rows, "promised", "held")
         for group, rows in curves.groupby("group")
     },
-    title=f"The {prose.possessive(worst.idxmin().replace('poisson', 'Poisson') + ' model')} intervals stray least from their promise: {prose.plural(np.ceil(100 * worst.min()), 'percentage point')} at most",
+    title=f"The {prose.possessive(worst.idxmin().replace('poisson', 'Poisson') + ' model')} worst miss is the smallest: within {prose.plural(np.ceil(100 * worst.min()), 'percentage point')} of the promise",
     alt="The share of later games inside each model's intervals, against the share promised. An honest model follows the diagonal.",
     note=f"Points, {results.label('counts')}: {scored['all']:,.0f} later games by players seen in both halves, {scored['stars']:,.0f} of them by stars. Below the diagonal is overconfident.",
 )
