@@ -88,8 +88,8 @@ charts.figure(
 
 # %% language="prose" magic_args="if has_nights"
 # {{ scorer }} averaged {{ ((nights * nights.index).sum() / nights.sum()) | num(1) }} points.
-# A {term}`Poisson` model, which knows only how much {{ they }} scores, puts {{ their }} chance of {{ big_night }} or more at {{ odds.poisson | one_in }}.
-# Our {term}`tuned` model also learns how much {{ they }} varies, and says {{ odds.tuned | one_in }}.
+# A {term}`Poisson` model, which knows only how much {{ they }} scores, puts {{ their }} chance of {{ big_night }} or more at {{ odds.poisson | odds }}.
+# Our {term}`tuned` model also learns how much {{ they }} varies, and says {{ odds.tuned | odds }}.
 # [The chapter on scoring nights](scoring-nights.md) shows where the gap comes from.
 
 # %%
@@ -196,7 +196,7 @@ charts.figure(
 
 # %% language="prose" magic_args="if has_rapm"
 # Put {{ ratings.player[subjects.five] | names }} on the floor, and we expect a margin of {{ five.net | interval(five.low, five.high, sign=True) }} points per 100 possessions against an average five.
-# A single game could end anywhere from {{ five.night_low | span(five.night_high, sign=True) }}.
+# A single night of 100 possessions could end anywhere from {{ five.night_low | span(five.night_high, sign=True) }}.
 # [The line-up chapter](lineup.md) shows how five error bars combine, and [another](games.md) goes on to teams, trades and games.
 
 # %%

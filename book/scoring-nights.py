@@ -42,7 +42,7 @@ require(results, fits.OBSERVED, *(fits.counts("pts", model) for model in MODEL_N
 
 subjects = Subjects(results, player, team)
 star, big, schedule = subjects.scorers[0], subjects.big_night, results.league.games
-level = results.counts("pts", "classic").summary.at[star, "mean"]
+level = results.counts("pts", "tuned").summary.at[star, "mean"]
 
 # %% language="prose"
 # # How likely is a night of {{ big }} points?
@@ -67,8 +67,7 @@ def constants(fit):
 
 
 def odds(probability):
-    words = prose.one_in(probability) if probability < 0.2 else prose.chance(probability)
-    return words.replace("1 in ", "1\xa0in\xa0")
+    return prose.odds(probability).replace("1 in ", "1\xa0in\xa0")
 
 
 # %% language="prose" tags=["answer"]
@@ -423,10 +422,16 @@ real = replays.assign(
 )
 rows = pd.concat([replays[::2], real[::2], replays[1::2]])
 own_replays = replays.set_index("model").iloc[:2]
+
+
+def how_many(count):
+    return {0: "none", len(checked): "all"}.get(count, count)
+
+
 if len(checked) > 1:
     finding = (
-        f"Of {len(checked)} scorers, the Poisson is too narrow for {too_narrow['poisson'] or 'none'} "
-        f"and the classic model too wide for {too_wide['classic'] or 'none'}"
+        f"Of {len(checked)} scorers, the Poisson is too narrow for {how_many(too_narrow['poisson'])} "
+        f"and the classic model too wide for {how_many(too_wide['classic'])}"
     )
 else:
     finding = (
@@ -603,7 +608,7 @@ charts.figure(
 )
 
 # %% language="prose" magic_args="if is_pooled"
-# {{ example.player }} averaged {{ example.average | num(1) }} in {{ example.games | plural("game") }}.
+# {{ example.player }} {% if example.games == 1 %}scored {{ example.average | plural("point") }} in {{ their }} only game{% else %}averaged {{ example.average | num(1) }} points in {{ example.games | plural("game") }}{% endif %}.
 # The model puts {{ their }} true mean at {{ example["mean"] | num }}, with a 95% {term}`credible interval` of
 # {{ example.mean_low | num }} to {{ example.mean_high | num }}. {{ they | title }} stays in the table, and the
 # interval does the work of the minimum-games rule.
@@ -693,7 +698,7 @@ charts.table(
 
 # %% language="prose" tags=["solution"]
 # Solve $(1 - q)^n = 1/2$ to get $n = \log(1/2) / \log(1 - q)$, which is close to $0.69 / q$ for a rare
-# night. A season here is {{ schedule }} games. This treats $q$ as known and the games as independent.
+# night. We count {{ schedule }} games to a season. This treats $q$ as known and the games as independent.
 
 # %% language="prose" tags=["exercise"]
 # **Another prior (code).** Hold {{ name | possessive }} mean at `level`, and give $\phi$ a Gamma(2, 0.1)

@@ -32,6 +32,8 @@ MYST = create_md_parser(MdParserConfig(enable_extensions={"amsmath", "dollarmath
         ("0.00291 | one_in", "1 in 340"),
         ("0.26 | one_in", "1 in 4"),
         ("0.0 | one_in", "less than 1 in a million"),
+        ("0.00291 | odds", "1 in 340"),
+        ("0.74 | odds", "74%"),
         ("0.5 | likely", "about as likely as not"),
         ("4.659 | interval(0.835, 8.483)", "4.7 (0.8 to 8.5)"),
         ("152.2 | interval(101.4, 230.9)", "150 (100 to 230)"),

@@ -70,6 +70,11 @@ def one_in(probability: float) -> str:
     return f"1 in {num(1 / probability, min(decimals(1 / probability), 0))}"
 
 
+def odds(probability: float) -> str:
+    """`one_in` for what is rare, and `chance` for the rest, which would round to "1 in 1"."""
+    return one_in(probability) if probability < 0.2 else chance(probability)
+
+
 def likely(probability: float) -> str:
     """Words that complete "It is ... that"."""
     return next((words for top, words in LIKELIHOODS.items() if probability < top), UNKNOWN)
@@ -160,7 +165,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {
     function.__name__: function
     for function in (
-        *(num, signed, sig, pct, chance, one_in, likely, span, interval, plus_minus),
+        *(num, signed, sig, pct, chance, one_in, odds, likely, span, interval, plus_minus),
         *(ordinal, names, plural, possessive, tex),
     )
 }

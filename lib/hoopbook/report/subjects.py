@@ -56,7 +56,8 @@ class Subjects:
     @cached_property
     def big_night(self) -> int:
         """The league's historic score for a star scorer; for another, one as far out of reach."""
-        level = self.results.counts("pts", "classic").summary.at[self.scorers[0], "mean"]
+        # After a game or two, the classic model takes any star for an average player.
+        level = self.results.counts("pts", "tuned").summary.at[self.scorers[0], "mean"]
         reach, historic = level + 4.5 * level**0.5, self.results.league.big_nights[-1]
         return historic if 0.9 <= reach / historic <= 1.3 else max(5, 5 * round(reach / 5))
 
