@@ -392,7 +392,7 @@ too_narrow = after.coverage < 0.8 - max(0.015, 2 * np.sqrt(0.8 * 0.2 / after.gam
 # {% if rises.max() > 0 %}The biggest step in log score is “{{ STEPS[best_step] }}”. {% endif %}{% if after.coverage - shape.coverage > 0.015 %}Drift
 # and its clues take the 80% ranges from holding {{ shape.coverage | pct }} of later games to
 # {{ after.coverage | pct }}{% else %}The tuned model's 80% ranges hold {{ after.coverage | pct }} of later
-# games{% endif %}{% if too_narrow %}, so they are still too narrow{% endif %}.
+# games{% endif %}{% if too_narrow %}, so they are still {{ "too" if after.coverage < 0.76 else "a little" }} narrow{% endif %}.
 # {% if (before.coverage - 0.8) | abs < 0.035 and before.coverage_stars > 0.87 %}The post's model
 # looks respectable overall, at {{ before.coverage | pct }}, but holds {{ before.coverage_stars | pct }}
 # for the top scorers. An average can hide a fault, so check the group that you care about.
@@ -650,9 +650,9 @@ def sd(pmf):
 
 
 # %% language="prose" tags=["solution"]
-# The standard deviation goes from {{ sd(known) | num(1) }} to {{ sd(drifting) | num(1) }}, a rise of
+# The standard deviation goes from {{ sd(known) | num(2) }} to {{ sd(drifting) | num(2) }}, a rise of
 # {{ (sd(drifting) / sd(known) - 1) | pct }}. The chance of {{ huge }} goes from {{ was | one_in }} to
-# {{ now | one_in }}, a rise of {{ (now / was - 1) | pct }}. Tails feel
+# {{ now | one_in }}, which is about {{ (now / was) | num(1) }} times as likely. Tails feel
 # a little extra doubt long before the middle does.
 
 # %% language="prose" tags=["exercise"]

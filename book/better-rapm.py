@@ -149,7 +149,7 @@ charts.figure(
 #
 # ## What zero means
 #
-# Zero is the average player *on the floor*: pick a possession at random, then one of the ten. Stars play most, and
+# Zero is close to the average player *on the floor*: pick a possession at random, then one of the ten. Stars play most, and
 # pull that average up. So zero is not the typical player, and a rating a little below it is no insult. In {{ season }},
 # {{ (tuned.table.net < 0).mean() | pct }} of all players are rated below zero. The median is {{ tuned.table.net.median() | signed }}, and among the more-used half it is
 # {{ tuned.table.net[regulars].median() | signed }}.{% if learnt.get("playoffs") %} Playoff ratings keep the regular season’s zero.{% endif %}
@@ -202,8 +202,8 @@ charts.table(
 least, most = (tuned.table.net_sd[fifth == end].median() for end in ("Played least", "Played most"))
 
 # %% language="prose" magic_args="if is_current and not is_playoffs"
-# Each $\lambda$ is $\sigma^2 / \tau^2$ with the tuned model’s own $\sigma^2$ of {{ tuned.s2 | sig(3) }}. That is not classic’s
-# {{ classic.s2 | sig(3) }}, because it is on the scale of the tuned ratings, after the adjustments of this chapter.
+# Each $\lambda$ is $\sigma^2 / \tau^2$ with the tuned model’s own $\sigma^2$ of {{ tuned.s2 | sig(3) }}.{% if tuned.s2 | sig(3) != classic.s2 | sig(3) %} That is not classic’s
+# {{ classic.s2 | sig(3) }}, because it is on the scale of the tuned ratings, after the adjustments of this chapter.{% endif %}
 # After the season’s possessions, a typical interval is ±{{ (1.96 * most) | num(1) }} in the most-used fifth and ±{{ (1.96 * least) | num(1) }} in the least-used.
 # {% if tuned.table["rank"].isna().any() %}The {{ tuned.table["rank"].isna().sum() | plural("player") }} who played least get a rating and an interval but no rank, which would only repeat the prior.{% endif %}
 #
@@ -227,7 +227,7 @@ pull, lasting = learnt["pull"], learnt["lasting"]
 # We hand those points back before fitting, which rates everyone as if the game were tied. But games
 # do not stay tied. Part of any edge that a player earns is later given up, and at this pull
 # {{ lasting | pct }} of it survives to the final buzzer. We scale the ratings by that share, so that they still
-# add up to final margins. It is one reason that tuned intervals are narrower than classic ones.{% else %}Here the
+# add up to final margins. That narrows the intervals too.{% else %}Here the
 # pull is {{ (10 * pull) | num(1) }} points per 100 possessions for a ten-point lead, too little to matter. Where it is larger,
 # the model hands those points back before fitting, and then scales the ratings by the share of an
 # edge that survives to the final buzzer.{% endif %}
@@ -285,7 +285,7 @@ def leftover(box):
 # that a box score shares with its own games predicts nothing later, and earns no weight. The next season also brings new team-mates, which
 # shows whether the credit went to the right player.
 #
-# The weights here come from {{ len(learnt.training_years) | plural("NBA season") }}, and never from the one being rated or the one after it. The trap is also why the marginal
+# The weights here come from {{ len(learnt.training_years) | plural("NBA season") }}{% if results.league.name != "WNBA" and not results.simulated %}, and never from the one being rated or the one after it{% endif %}. The trap is also why the marginal
 # likelihood may widen the spreads but never narrow them: it has seen the same points as the box scores.
 
 # %%
@@ -433,8 +433,8 @@ year_on = None if ageing is None else ageing.sum(axis=1)
 # {% if year_on is none %}These data have no ages, so nobody is expected to grow or fade.{% else %}Then comes age. Beside a 27-year-old with the same rating, a year
 # is worth {{ year_on.loc[21] | signed }} at 21 and {{ year_on.loc[35] | signed }} at 35.{% endif %}
 #
-# An ageing curve has its own trap: it sees only those who stay. A marginal player is kept after a lucky year, and when the luck runs out it looks like
-# age. So we start from the shrunken rating, which has already discounted the luck, and give the chance of staying apart. By the NBA’s record for
+# {% if year_on is not none %}An ageing curve has its own trap: it sees only those who stay. A marginal player is kept after a lucky year, and when the luck runs out it looks like
+# age. So we start from the shrunken rating, which has already discounted the luck, and give the chance of staying apart.{% else %}A projection supposes that the player stays.{% endif %} By the NBA’s record for
 # players like them, we expect {{ later.chance_plays.mean() | pct }} of these players to appear next season.
 
 # %% language="prose" magic_args="if results.simulated"
@@ -459,7 +459,7 @@ def typical_miss(model):
 # - Features move the prior’s centre, and the posterior stays normal, with its whole covariance.
 # - The less that is known of a player, the wider the prior should be.
 # - A box score contains the luck of its own games. Learn its weights on other games.
-# - Zero is the average player on the floor, and {{ (tuned.table.net < 0).mean() | pct }} of players are below it.
+# - Zero is close to the average player on the floor, and {{ (tuned.table.net < 0).mean() | pct }} of players are below it.
 # {%- if ranked %}
 # - On held-out games the tuned model’s skill ratio was {{ best.skill_ratio | num(2) }}, against {{ scores.skill_ratio.minutes | num(2) }} for a prior on minutes alone.
 # {%- endif %}

@@ -164,7 +164,8 @@ low, high = extra.quantile([0.025, 0.975])
 # %%
 sd = np.sqrt(classic.draws("mean")[star] + extra).mean()
 ends = featured["classic"].iloc[[0, -1]]
-relative_widths = ((ends["high"] - ends["low"]) / ends["inconsistency"]).to_list()
+widths = ends["high"] - ends["low"]
+relative_widths = (widths / ends["inconsistency"]).to_list()
 
 # %% language="prose"
 # For {{ names[star] }} that gives {{ extra.mean() | interval(low, high) }}, in squared points. It is
@@ -172,9 +173,9 @@ relative_widths = ((ends["high"] - ends["low"]) / ends["inconsistency"]).to_list
 # {{ sd | num(1) }} points.
 # {% if ids | length > 1 %}
 # The post noticed that its intervals widen towards the inconsistent end. They should, since the error in
-# a variance grows with the variance. As a share of the estimate, the interval spans
-# {{ relative_widths[0] | pct }} for {{ ends.player.iloc[0] }}, first on this measure, and
-# {{ relative_widths[1] | pct }} for {{ ends.player.iloc[1] }}, who is last.
+# a variance grows with the variance. The interval is {{ widths.iloc[0] | sig }} wide for {{ ends.player.iloc[0] }}, first on this
+# measure, and {{ widths.iloc[1] | sig }} for {{ ends.player.iloc[1] }}, who is last. As shares of their estimates, those widths are
+# {{ relative_widths[0] | pct }} and {{ relative_widths[1] | pct }}.
 # {% endif %}
 
 # %% language="prose" magic_args="if can_duel"
@@ -300,6 +301,8 @@ def inconsistency_after(games):
 tuned_width = tuned.summary["high"] - tuned.summary["low"]
 is_rare = tuned.summary["games"] <= 5
 rare_width, usual_width = tuned_width[is_rare].median(), tuned_width[~is_rare].median()
+rare = tuned.summary["inconsistency"][is_rare]
+stays_typical = tuned.pooled and rare_width > usual_width and (rare - 1).abs().median() < 0.1
 by_games = pd.Series({games: inconsistency_after(games) for games in (5, 20, 80)})
 
 # %% language="prose"
@@ -311,10 +314,10 @@ by_games = pd.Series({games: inconsistency_after(games) for games in (5, 20, 80)
 #
 # The {term}`tuned` model is built to close both routes. Given a league, it learns how much scatter is typical at
 # each scoring level, and reports a player's scatter as a multiple of that: 1 is typical,
-# and 0.9 is a tenth less.{% if tuned.pooled and rare_width > usual_width %} A player with few games stays near typical, with a
-# wider interval: {{ rare_width | num(2) }} from end to end for five games or fewer, against {{ usual_width | num(2) }} for the rest.{% endif %}
-# {% if tuned.pooled %}For the same regulars, its correlation with scoring is {{ volume.tuned | num(2) }}.
-# {% endif %}This is the ranking that we recommend; [the next chapter](better-counts.md) builds the model.
+# and 0.9 is a tenth less.{% if tuned.pooled %} Among the same busier players, its rank correlation with scoring is {{ volume.tuned | num(2) }}, where the classic measure’s was
+# {{ volume.classic | num(2) }}.{% endif %}{% if stays_typical %} A player with few games stays near typical, with a wider interval. For five games or fewer,
+# the median estimate is {{ rare.median() | num(2) }} and the median interval is {{ rare_width | num(2) }} from end to end, against {{ usual_width | num(2) }} for the rest.{% endif %}
+# This is the ranking that we recommend; [the next chapter](better-counts.md) builds the model.
 
 # %% language="prose" magic_args="if tuned.rankable"
 # ## The whole league
@@ -567,7 +570,7 @@ a_fifth_more = np.abs(chance_to_win(margins, 1.2 * own_sd) - chance_to_win(margi
 # Who is steadier by the post's measure? By standard deviation over mean? By variance over mean?
 
 # %% tags=["solution"]
-who = [names[star], "A reserve"]
+who = [names[star], "The reserve"]
 given = classic.summary[["mean", "phi"]]
 m, p = given.loc[star].round(1)
 mu = pd.Series([m, 5], who)
@@ -579,7 +582,8 @@ two["Var. / mean"] = var / mu
 charts.table(two, {"S.d. / mean": 2})
 
 # %% language="prose" tags=["solution"]
-# In that order, the steadier is: {{ two.idxmin() | join("; ") }}. Each measure builds in a guess about how
+# {% set winners = two.idxmin() | list %}{{ winners[0] }} is the steadier by the post's measure,
+# {{ winners[1] | replace("The reserve", "the reserve") }} by the second and {{ winners[2] | replace("The reserve", "the reserve") }} by the third. Each measure builds in a guess about how
 # scatter should grow with the average, which is why the tuned model learns that from the league.
 
 # %%

@@ -101,7 +101,7 @@ charts.table(
     rotation.loc[model.regulars(home), ["player", "minutes", "net", "points"]]
     .set_axis(["Player", "Minutes", "Net rating", "Points a game"], axis="columns")
     .set_index("Player"),
-    {"Minutes": 0, "Net rating": 1, "Points a game": 1},
+    {"Minutes": 0, "Net rating": prose.signed, "Points a game": prose.signed},
     title=f"{star_name} adds the most among the regulars of {clubs[home]}",
 )
 
@@ -146,13 +146,13 @@ charts.figure(
 
 # %%
 theirs = results.rotation(away)
-partner = (theirs.minutes - rotation.minutes[star]).abs().idxmin()
+partner = (theirs.points[model.regulars(away)] - rotation.points[star]).abs().idxmin()
 partner_name = theirs.player[partner]
 
 # %% language="prose"
 # ## A trade is a difference
 #
-# Suppose that {{ star_name }} went to {{ clubs[away] }} for {{ partner_name }}, whose minutes there are the most similar. Each brings
+# Suppose that {{ star_name }} went to {{ clubs[away] }} for {{ partner_name }}, the regular there who adds the most similar amount. Each brings
 # {{ pronouns.possessive }} minutes along, and everyone on the team then gains or loses the same amount until the court is full again. The gain is one more weighted sum, with weights
 # $c_\text{after} - c_\text{before}$.
 
@@ -182,8 +182,8 @@ charts.figure(
 
 # %% language="prose"
 # The rating of {{ clubs[home] }} would change by {{ gain.points | interval(gain.low, gain.high, sign=True) }} points a game, and the chance that they improve is {{ gain.chance_better | chance }}.
-# The players who stay nearly cancel, errors and all. So the gain’s standard deviation is {{ gain.sd | num(1) }}, where treating the teams before and after as two
-# unrelated estimates would give about {{ (2 ** 0.5 * hosts.sd) | num(1) }}. The interval assumes that each player is as good in the new role as in the old, and knows nothing of fit, health or contracts.
+# The players who stay nearly cancel, errors and all, so the gain’s standard deviation of {{ gain.sd | num(1) }} is mostly doubt about the two who move. It cannot be had from
+# the team’s intervals before and after, which are not independent. The interval assumes that each player is as good in the new role as in the old, and knows nothing of fit, health or contracts.
 # [Try a trade of your own](teams.md).
 #
 # ## Tonight’s game
@@ -235,6 +235,8 @@ forecasts.game_calibration({label: board["game_calibration"] for label, board in
 largest = list(checks)[-1]
 scores = checks[largest]["games"].set_index("model")
 tonight = scores.loc["tonight"]
+# Differences of the printed figures, so that a reader's subtraction agrees.
+printed = scores.log_loss.round(3)
 charts.table(
     scores[["label", "log_loss", "rmse"]]
     .set_axis(["What the forecast knows", "Log loss", "Typical miss (points)"], axis="columns")
@@ -244,8 +246,8 @@ charts.table(
 )
 
 # %% language="prose" magic_args="if checks"
-# Over these {{ tonight.games | plural("game") }}, going from teams’ earlier margins to players’ ratings changes the log loss by {{ (scores.log_loss.rotation - scores.log_loss.margins) | signed(3) }},
-# and knowing who plays changes it by a further {{ (tonight.log_loss - scores.log_loss.rotation) | signed(3) }}. The 80% ranges for the margin held {{ tonight.coverage_80 | pct }} of
+# Over these {{ tonight.games | plural("game") }}, going from teams’ earlier margins to players’ ratings changes the log loss by {{ (printed.rotation - printed.margins) | signed(3) }},
+# and knowing who plays changes it by a further {{ (printed.tonight - printed.rotation) | signed(3) }}. The 80% ranges for the margin held {{ tonight.coverage_80 | pct }} of
 # the results. “Who played” is read from the record afterwards, so it is a little more than is known at tip-off.
 
 # %% [markdown]

@@ -35,6 +35,8 @@ half, a, b = pairs[0]
 first, second = results.roster(half).loc[[a, b], "player"]
 found = results.compare(a, b, model).to_dict("index")
 net, spread = found.get("net"), found.get("pts inconsistency")
+# The tuned measure is near 1, and the classic one may be in the hundreds.
+digits = 2 if model == "tuned" else 0
 
 # %% language="prose"
 # <div data-slot="controls"></div>
@@ -78,7 +80,7 @@ has_games = available(results, fits.roster("counts"))
 # <div data-slot="stat-controls"></div>
 # <div data-slot="steadier">
 #
-# {% if spread %}In points, {{ first }} has an inconsistency of about {{ spread.a | sig(3) }}, and {{ second }} of about {{ spread.b | sig(3) }}.{% endif %}
+# {% if spread %}In points, {{ first }} has an inconsistency of about {{ spread.a | num(digits) }}, and {{ second }} of about {{ spread.b | num(digits) }}.{% endif %}
 #
 # </div>
 # <div class="small">

@@ -86,8 +86,8 @@ tiny = abs(margin) < 0.3
 
 # %% language="prose"
 # {% if is_the_posts %}{cite:t}`jacobs2019` chose {{ name }} for the first case study because {{ they }} led the post’s table, at
-# {{ post["net"] | signed(2) }} points per 100 possessions. In ours{% else %}{cite:t}`jacobs2019` asked of one season’s leader how much first place is worth. We ask the
-# same about {{ name }}. In the classic table{% endif %} {{ they }} is {{ margin | abs | num(2 if tiny else 1) }} points
+# {{ post["net"] | signed(2) }} points per 100 possessions. In ours{% else %}{cite:t}`jacobs2019` asked of one season’s leader how much first place is worth. We put the
+# post’s questions to {{ name | possessive }} rating. In the classic table{% endif %} {{ they }} is {{ margin | abs | num(2 if tiny else 1) }} points
 # {{ "ahead of" if margin >= 0 else "behind" }} {{ names[rival] }}.{% if tiny %} A gap so small is at the
 # mercy of bookkeeping, such as which ten players are charged with a possession that spans a substitution.{% endif %}
 # [The last chapter’s error bars](rapm.md) say how far to trust that order.
@@ -155,7 +155,7 @@ charts.figure(
 #
 # ## Who is inside the interval?
 #
-# Jacobs’s post takes a natural next step: lay {{ their }} interval across the league, and count the other
+# Jacobs’s post takes a natural next step: lay a player’s interval across the league, and count the other
 # players whose ratings fall in it.
 
 # %%
@@ -243,7 +243,6 @@ classic_ranks = as_good.sum(axis=1)
 firsts = (classic_ranks == 1).sum()
 
 # %%
-best, worst = np.quantile(classic_ranks, [0.025, 0.975], method="inverted_cdf")
 places = np.unique(np.geomspace(1, len(classic.table), 60).round())
 tuned_draws = tuned.draws(4000)
 drawn_ranks = {"classic": classic_ranks}
@@ -273,8 +272,8 @@ charts.figure(
 )
 
 # %% language="prose"
-# Under the classic model {{ they }} comes first in {{ firsts | num }} of these {{ draws | length | num }} leagues, and in 95% of them {{ they }} lies between
-# {{ best | ordinal }} and {{ worst | ordinal }}. That is {{ their }} rank interval. Reading ranks off the band instead
+# Under the classic model {{ they }} comes first in {{ firsts | num }} of these {{ draws | length | num }} leagues. The middle 95% of {{ their }} ranks is {{ their }} rank interval.
+# Its ends move a little with the draws, so the book always quotes those stored with the fit: {{ rated.rank_low | ordinal }} to {{ rated.rank_high | ordinal }}. Reading ranks off the band instead
 # would have given {{ [rated["rank"], inside["rank"].min()] | min | ordinal }} to {{ [rated["rank"], inside["rank"].max()] | max | ordinal }}.
 # {% if classic_ranks.median() > rated["rank"] + 1 %}
 # Why is {{ their }} median rank worse than {{ their }} place in the table? So many players stand just behind {{ them }} that,
@@ -285,8 +284,8 @@ charts.figure(
 # ## Which answer should you quote?
 #
 # Quote the tuned one. Classic RAPM begins by supposing that every player is average, and fixes in advance
-# how far from average {{ they }} may be. The [tuned model](better-rapm.md) learns that spread from the
-# data{% if tuned.inputs_used %}, and also takes account of {{ tuned.inputs_used | names }}{% endif %}.
+# how far from average {{ they }} may be. The [tuned model](better-rapm.md) allows more room where less is
+# known{% if tuned.inputs_used %}, and also takes account of {{ tuned.inputs_used | names }}{% endif %}.
 
 # %%
 impact.player_table(results, star)
@@ -382,7 +381,7 @@ wins = winners.value_counts()
 
 # %% language="prose" tags=["solution"]
 # Only one player can be best, so the chances add. Taking the likeliest first, the list needs
-# {{ shortlist["classic"] | length | plural("name") }} under the classic model{% if judge == "tuned" %} and {{ shortlist["tuned"] | length }} under the tuned one{% endif %}, which
+# {{ shortlist["classic"] | length | plural("name") }} under the classic model{% if judge == "tuned" %} and {{ shortlist["tuned"] | length }} under the tuned one{% endif %}. The {{ judge }} model’s
 # {{ "includes" if star in shortlist[judge] else "leaves out" }} {{ name }}. A committee
 # might prefer total points added, which is the rating times the possessions played. The same draws answer that: the tuned
 # favourite is then {{ names[wins.idxmax()] }}, at {{ (wins.max() / wins.sum()) | chance }}.

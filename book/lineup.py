@@ -59,7 +59,7 @@ verdict = (
 # %% language="prose" tags=["answer"]
 # {{ verdict }}. Our {term}`tuned` model rates {{ short | names }} at
 # **{{ unit_tuned.net | interval(unit_tuned.low, unit_tuned.high, sign=True) }}** points per 100 possessions in {{ season }}, against five
-# average players. That is their level. If they played one whole night, luck could make the margin anything from
+# average players. That is their level. Over one night of 100 possessions, luck could make the margin anything from
 # **{{ unit_tuned.night_low | span(unit_tuned.night_high, sign=True) }}**.
 
 # %%
@@ -95,8 +95,8 @@ brought_in = [names[each] for each in five if each not in most_starts]
 #
 # {% if subjects.five_is_the_posts %}{cite:t}`jacobs2019` rates these five {{ club }}, so we use them too{% if left_out %}, although the
 # team’s usual five has {{ left_out | names }} in place of {{ brought_in | names }}{% endif %}.{% else %}{cite:t}`jacobs2019` goes on to rate a whole line-up. Ours is {% if club %}this team’s usual five, chosen by starts where those are known and then by playing time{% else %}the five who played
-# together most{% endif %}.{% endif %} All five were on the floor together for {{ unit.possessions_together | plural("possession") }} at each end.
-# {term}`RAPM` does not depend on those alone. It assumes that players’ effects add, so every possession that any of them played is evidence.
+# together most{% endif %}.{% endif %} {% if unit.possessions_together %}All five were on the floor together for {{ unit.possessions_together | plural("possession") }} at each end.
+# {term}`RAPM` does not depend on those alone.{% else %}They were never all on the floor together, but {term}`RAPM` can rate them all the same.{% endif %} It assumes that players’ effects add, so every possession that any of them played is evidence.
 
 # %%
 best_of_five = tuned.table.net[five].idxmax()
@@ -201,11 +201,15 @@ ahead = ndtr(unit_tuned.net / night_sd)
 # %%
 held = results.stored(fits.RAPM_HOLDOUT) if results.has(fits.RAPM_HOLDOUT) else None
 real_miss = accuracy([held]).rmse.tuned if held else None
+# For a five near average the two chances agree, and would teach nothing.
+chances_agree = abs(unit_tuned.chance_positive - ahead) < 0.1
+if_better = ndtr(5 / np.array([unit_tuned.sd, night_sd]))
 
 # %% language="prose"
-# Over 100 possessions, {{ "about" if results.league.minutes >= 48 else "a little more than" }} a whole game, the tuned model puts doubt at {{ doubt | sig }} and luck at {{ luck | sig }}, or
+# Over 100 possessions, {{ "about" if results.league.minutes >= 48 else "more than" }} a whole game, the tuned model puts doubt at {{ doubt | sig }} and luck at {{ luck | sig }}, or
 # {{ (luck / (doubt + luck)) | pct }} of the total. So keep two questions apart. The chance that they *are better* than five average players is {{ unit_tuned.chance_positive | chance }}. The chance
-# that they *outscore* them tonight is {{ ahead | chance }}. More data would shrink the {term}`credible interval` for their level, but
+# that they *outscore* them tonight is {{ ahead | chance }}.{% if chances_agree %} Were they rated +5, the two would be
+# {{ if_better[0] | chance }} and {{ if_better[1] | chance }}.{% endif %} More data would shrink the {term}`credible interval` for their level, but
 # would leave the {term}`predictive interval` for a night at ±{{ (1.96 * luck ** 0.5) | num }}.
 # {% if held %}
 # We can check that. The formula gives a night a standard deviation of {{ night_sd | num(1) }} points, and the model typically missed the final margins of
@@ -337,6 +341,6 @@ busiest = units.possessions.max()
 
 # %% language="prose" tags=["solution"]
 # One design compares a five’s {term}`held-out` margin with what the ratings predict for it. Even if the ratings were exact, luck gives that gap a standard
-# deviation of $\sqrt{2v / n}$, and 3 points is 1.96 of those only at about {{ needed | sig }} possessions, when the test would still miss it half the time. Ours played {{ unit.possessions_together | num }}, and the busiest five in {{ season }}
-# {{ busiest | num }}{{ ", so chemistry of that size would be lost in any one line-up’s luck" if busiest < needed else ", so only the most-used line-ups could be tested one at a time" }}. A stronger design pools many
+# deviation of $\sqrt{2v / n}$, and 3 points is 1.96 of those only at about {{ needed | sig }} possessions, when the test would still miss it half the time. Ours played {{ unit.possessions_together | num }}, {% if busiest - unit.possessions_together < 1 %}as many as any five in {{ season }}{% else %}and no five in {{ season }}
+# played more than {{ busiest | num }}{% endif %}{{ ", so chemistry of that size would be lost in any one line-up’s luck" if busiest < needed else ", so only the most-used line-ups could be tested one at a time" }}. A stronger design pools many
 # line-ups of one kind, such as those with two centres, and tests their average gap.

@@ -80,7 +80,8 @@ charts.figure(
     title=f"{their.title()} likeliest place is the league’s {landing.tuned.idxmax().lower()}, "
     f"at {prose.chance(landing.tuned.max())} by the tuned model",
     alt=f"The chance that {name} belongs in each fifth of the league, under both models.",
-    note=f"{name}, {season}. Knowing nothing at all would put 20% on each.",
+    note=f"{name}, {season}. Fifths of all {league} players, including any who played too little for a "
+    "rank. Knowing nothing at all would put 20% on each.",
 )
 
 # %% [markdown] tags=["objectives"]
@@ -116,7 +117,7 @@ below_zero = (tuned.table.net < 0).mean()
 # [cannot reconcile the two](published.md).
 
 # %% language="prose"
-# We recommend [the tuned column](better-rapm.md). [Its zero](better-rapm.md#what-zero-means) is the average
+# We recommend [the tuned column](better-rapm.md). [Its zero](better-rapm.md#what-zero-means) is close to the average
 # player on the floor{% if below_zero > 0.55 %}, and since good players play most, {{ below_zero | pct }} of the league rates below it{% endif %}.
 # The rest of this chapter uses the classic model, which is simple enough to show *why* an interval is so wide.
 #
@@ -171,7 +172,7 @@ charts.figure(
 # $$
 
 # %% tags=["show"]
-n = rated.possessions
+n = round(rated.possessions)
 ideal_sd = np.sqrt(2 * s2 / (n + lam))
 learnt_at_best = n / (n + lam)
 
@@ -341,4 +342,4 @@ choice = tuned.compare(other, subject)
 # The nearest match is {{ names[other] }}. The gap is {{ choice.difference | interval(choice.low, choice.high, sign=True) }}, and the chance
 # that {{ they }} is better than {{ name }} is {{ choice.chance_better | chance }}. A decision needs no certainty: with all else equal, the higher
 # posterior mean is the better bet. But an uncertain edge should give way to good evidence on what the model
-# does not see, such as age, health, role and price.
+# does not see, such as health, role and price.

@@ -49,6 +49,17 @@ span = f"NBA ratings of {seasons[0]} to {seasons[-1]}"
 season, names = results.label("rapm"), impact.player_names(results)
 classic, tuned = results.rapm("classic"), results.rapm("tuned")
 
+
+def with_error(value, error, write=prose.num):
+    """To the error's first figure, which is all that a resampled error is good for."""
+    digits = prose.decimals(error, 1)
+    return f"{write(value, digits)}\xa0±\xa0{prose.num(error, digits)}"
+
+
+def gap_with_error(value, error):
+    return with_error(value, error, prose.signed)
+
+
 # %% language="prose" tags=["answer"]
 # We asked {{ span }} to predict the *next* season’s line-ups. Our {term}`tuned` model removed
 # **{{ ours.lineup_skill | num(2) }}** times as much error as plain {term}`RAPM`. The nearest public rating, {{ rival }}, removed
@@ -123,8 +134,8 @@ charts.table(
         {
             "Rating": order.index,
             "Seasons": order.seasons,
-            "Line-ups": map(prose.plus_minus, order.lineup_skill, order.lineup_se),
-            "Margins": map(prose.plus_minus, order.margin_skill, order.margin_se),
+            "Line-ups": map(with_error, order.lineup_skill, order.lineup_se),
+            "Margins": map(with_error, order.margin_skill, order.margin_se),
         }
     ).set_index("Rating"),
     {"Seasons": 0},
@@ -147,7 +158,7 @@ charts.table(
             "Rating": peers.index,
             **{
                 heading: [
-                    prose.plus_minus(-gap, se, sign=True)
+                    gap_with_error(-gap, se)
                     for gap, se in zip(peers[f"{test}_gap"], peers[f"{test}_gap_se"], strict=True)
                 ]
                 for test, heading in {"lineup": "Line-ups", "margin": "Margins"}.items()
@@ -159,7 +170,7 @@ charts.table(
 
 # %% language="prose"
 # The [projection](better-rapm.md#next-season) adds a year of age to the tuned rating. That changes line-up skill by
-# {{ projected.lineup_gap | plus_minus(projected.lineup_gap_se, sign=True) }} and margin skill by {{ projected.margin_gap | plus_minus(projected.margin_gap_se, sign=True) }}.
+# {{ gap_with_error(projected.lineup_gap, projected.lineup_gap_se) }} and margin skill by {{ gap_with_error(projected.margin_gap, projected.margin_gap_se) }}.
 #
 # ## Where we lose
 
@@ -192,7 +203,7 @@ centres = each.dropna(subset="centres").groupby("metric").centres.mean()
 
 # %% language="prose"
 # Of {{ len(contests) }} meetings with one rating on one test in one season, we lose {{ len(lost) or "none" }}. Our {{ "worst" if len(lost) else "narrowest" }} is against
-# {{ worst.metric }} on {{ worst.test }} with the ratings of {{ worst.season }}: {{ worst.lead | plus_minus(worst.se, sign=True) }}. And the pooled score flatters us in ways
+# {{ worst.metric }} on {{ worst.test }} with the ratings of {{ worst.season }}: {{ gap_with_error(worst.lead, worst.se) }}. And the pooled score flatters us in ways
 # that its standard error leaves out.
 #
 # - **We chose on these seasons.** The weights leave the scored season out, but we picked the features and a few constants by

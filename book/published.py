@@ -23,6 +23,7 @@ from hoopbook.report import (
     SURE,
     NotEnoughData,
     Observed,
+    Subjects,
     charts,
     fits,
     impact,
@@ -44,6 +45,7 @@ if not results.is_reference:
 scoring, rapm_post = published("scoring"), published("rapm")
 AGREES, LIKELY, INFERRED, OPEN = "Agrees", "Likely", "Inferred", "Unexplained"
 Z = 1.96
+subjects = Subjects(results, player, team)
 
 # The scoring post.
 poisson, classic = results.counts("pts", "poisson"), results.counts("pts", "classic")
@@ -241,7 +243,7 @@ show(
 # The largest of {{ scoring.draws | num }} draws changes with the seed, so we give the range of 95% of
 # runs. {{ big_night.player | possessive }} best regular-season game was {{ regular_high }}, but {{ they }} scored
 # {{ playoff_high }} in the playoffs, which we **infer** is the game meant.
-# [Scoring nights](scoring-nights.md) treats it as a game that the fit never saw.
+# {% if subjects.scorers[0] == scorer[big_night.player] %}[Scoring nights](scoring-nights.md) treats it as a game that the fit never saw.{% endif %}
 
 # %%
 show(
@@ -300,7 +302,7 @@ narrowing = np.sqrt(recipe.s2 / ours.s2)
 moved = (impact.regulars(recipe.table) - impact.regulars(ours.table))[["offense", "defense"]].mean()
 
 # %% language="prose"
-# The noise variance $s^2$ falls from {{ ours.s2 | num(-1) }} to {{ recipe.s2 | num(-1) }}, which
+# The noise variance $s^2$ falls from {{ ours.s2 | sig(3) }} to {{ recipe.s2 | sig(3) }}, which
 # narrows every interval by {{ (1 - narrowing) | pct }}. The points that the intercept gave up have to go
 # somewhere: the average regular's offence moves by {{ moved.offense | signed }} and {{ their }} defence by
 # {{ moved.defense | signed }}. {{ their | title }} net rating hardly notices, which is why the rankings survive.
@@ -336,7 +338,7 @@ show(leader_rows, "Figure", f"{top['player']}, the leader")
 # {{ (nets.iloc[0] - nets.iloc[3]) | num(1) }} points separate our top four, and their order depends on
 # who is credited with a possession during which a substitution is made. The count inside {{ their }} interval
 # follows from its width, and so supports the inferred recipe.
-# [{{ their | title }} chapter](leader.md) replaces that count with a {term}`rank interval`.
+# [{{ their | title if subjects.leader == leader else "An earlier" }} chapter](leader.md) replaces that count with a {term}`rank interval`.
 
 # %%
 show(

@@ -509,8 +509,8 @@ charts.table(
 #
 # Shrinkage buys stability with bias: a truly great player is rated too low on average, and a poor one
 # too high. That is why the post presents RAPM as a foundation for later metrics and not as the last
-# word. The next three chapters put $\Sigma$ to work on [a leader](leader.md),
-# [an ordinary player](mid-table.md) and [a line-up](lineup.md).
+# word. The next three chapters put $\Sigma$ to work on [{{ names[leader] }}](leader.md),
+# [{{ names[subjects.mid_table] }}](mid-table.md) and [a line-up](lineup.md).
 
 # %% language="prose" magic_args="if results.simulated"
 # ## Against the truth

@@ -91,7 +91,7 @@ charts.stan_program("fast/post.stan", "parameters {")
 #
 # Every fit must also pass the usual checks, or it is run again with more care: no divergences, R-hat
 # at most 1.01 and an effective sample size (ESS) of at least 400, for the league's parameters and for 99%
-# of the players'.
+# of the players'. The table gives each fit's worst parameter, which may be among the other 1%.
 
 # %%
 checks = pd.DataFrame({model: results.counts("pts", model).diagnostics for model in MODEL_NAMES}).T

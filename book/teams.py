@@ -33,7 +33,7 @@ found = standings.loc[shown]
 #
 # With their latest {{ results.label("rapm") }} players and minutes, {{ found["name"] }} rate
 # {{ found.points | interval(found.low, found.high, sign=True) }} points a game against an average team.
-# That is worth **{{ found.wins | num }} wins** in a season ({{ found.wins_low | num }} to {{ found.wins_high | num }}).
+# That is worth **{{ found.wins | num }} wins** in {{ results.team_ratings().season_games }} games ({{ found.wins_low | num }} to {{ found.wins_high | num }}).
 #
 # </div></div>
 # <div data-slot="model-controls"></div>

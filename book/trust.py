@@ -161,7 +161,7 @@ charts.figure(
     else "These games are too few to judge the tuned intervals",
     alt="For each test, how far each model's coverage was from its promise. Zero is honest, left is overconfident and right is too cautious.",
     note=f"{seasons_here}{'; the simulations pool several NBA seasons' if has_replays else ''}. Tuned is our model, and classic the one that we started from. Left of zero is overconfident; right is too cautious. Bars are two standard errors. "
-    f"A pass is within {100 * SLACK:.0f} of zero."
+    f"A pass is within {100 * SLACK:.0f} points of zero."
     + " The truly best are not among these tests: no model that shrinks can promise for them."
     * has_replays
     + (f" Too noisy to call for the tuned model: {prose.names(undecided)}." if undecided else ""),
@@ -307,7 +307,7 @@ charts.figure(
 # %% language="prose" magic_args="if has_counts"
 # At 80%, the {term}`Poisson` holds {{ board.coverage.poisson | pct }} of games, the {term}`classic`
 # negative binomial {{ board.coverage.classic | pct }} and the {term}`tuned` model {{ board.coverage.tuned | pct }}.{% if ours.missed["Later nights"] and ours.gap["Later nights"] < 0 %}
-# So over a whole half-season, the tuned intervals are too narrow.{% endif %}
+# So on these games, the tuned intervals are too narrow.{% endif %}
 # {% if scored.stars >= 1 %}For stars the classic figure is {{ board.coverage_stars.classic | pct }}, and the
 # tuned {{ board.coverage_stars.tuned | pct }}.{% if board.coverage_stars.classic > board.coverage.classic + 0.05 %}
 # An average over the league can hide a group for which a model is far too vague.{% endif %}{% endif %}
@@ -463,7 +463,7 @@ charts.figure(
 # %% language="prose" magic_args="if has_replays"
 # Over all players, the post's recipe holds {{ covered.post.Ratings | pct }} and the classic fit
 # {{ covered.classic.Ratings | pct }}. Classic intervals are {{ widths.classic | num(1) }} points wide on
-# average, and tuned ones {{ widths.tuned | num(1) }}. For the least-used players the tuned ones hold
+# average, and tuned ones {{ widths.tuned | num(1) }}, counting the wide ones of players who hardly play. For the least-used players the tuned ones hold
 # {{ covered.tuned["Ratings, low minutes"] | pct }}, against the classic {{ covered.classic["Ratings, low minutes"] | pct }}.
 # The classic prior assumes that a player who hardly plays is average. In this simulation {{ they }} is only as good as
 # the tuned prior expects, so that comparison favours the tuned model.
@@ -731,8 +731,8 @@ charts.table(
 )
 
 # %% language="prose"
-# Over the long run the tuned intervals hold {{ by_target.Tuned.Ratings | pct }} of ratings. They do worst on
-# {{ by_target.Tuned.idxmin() | lower }}, at {{ by_target.Tuned.min() | pct }}.
+# Over the long run the tuned intervals hold {{ by_target.Tuned.Ratings | pct }} of ratings. Their worst row is
+# “{{ by_target.Tuned.idxmin() }}”, at {{ by_target.Tuned.min() | pct }}.
 
 # %% language="prose" magic_args="if BEST_RATED in rated_truly"
 # ## Do they hold for your player?

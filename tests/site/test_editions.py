@@ -21,6 +21,8 @@ pytestmark = pytest.mark.full  # These need the whole reference edition.
 
 AWKWARD = "=1+1 </script><u>$x$ {{x}} *a*|`b` \\(c\\) [d](e)"
 TRUE_VALUES = ["offense", "defense", "net", "mean_points", "volatility"]
+SUBJECT_CHAPTERS = ["scoring-nights", "consistency-rankings", "better-counts", "rapm"]
+SUBJECT_CHAPTERS += ["better-rapm", "leader", "mid-table", "lineup"]
 # The student's Python has neither a compiler nor the libraries that only fitting needs.
 AS_A_STUDENT = """
 import os, sys
@@ -51,6 +53,15 @@ def awkward(tmp_path_factory):
         pd.DataFrame(made_up, players.index).to_parquet(path.with_stem("truth"))
     write_json(folder / "results" / MANIFEST, manifest)
     build_site(folder / "results", folder / "site", folder / "work")
+    return folder / "site"
+
+
+@pytest.fixture(scope="module")
+def other(tmp_path_factory):
+    """The reference edition's pages that follow --player and --team, for other subjects."""
+    folder, players = tmp_path_factory.mktemp("other"), ["Damian Lillard", "Joe Ingles"]
+    pages = [*SUBJECT_CHAPTERS, "index", "published"]
+    build_site(REFERENCE_RESULTS, folder / "site", folder / "work", players, "POR", pages)
     return folder / "site"
 
 
@@ -142,16 +153,41 @@ def test_a_reference_notebook_runs_anywhere(site, tmp_path):
     assert any("application/vnd.vegalite.v5+json" in output.get("data", ()) for output in outputs)
 
 
-def test_another_player_and_team_change_at_least_half_of_each_chapters_solutions(site, tmp_path):
-    chapters = ["scoring-nights", "consistency-rankings", "better-counts", "rapm", "better-rapm"]
-    chapters += ["leader", "mid-table", "lineup"]
-    other, players = tmp_path / "site", ["Damian Lillard", "Joe Ingles"]
-    build_site(REFERENCE_RESULTS, other, tmp_path / "work", players, "POR", [*chapters, "index"])
+def test_another_player_and_team_change_at_least_half_of_each_chapters_solutions(site, other):
     assert "seasons and players" not in article(other, "index").text
-    for name in chapters:
+    for name in SUBJECT_CHAPTERS:
         ours, theirs = (article(each, name).select(".solution") for each in (site, other))
         changed = [one.text != two.text for one, two in zip(ours, theirs, strict=True)]
         assert sum(changed) >= len(changed) / 2, name
+
+
+def words(site, name):
+    return " ".join(article(site, name).text.split())
+
+
+@pytest.mark.parametrize("promise", ["His chapter", "treats it as a game that the fit never saw"])
+def test_only_an_edition_with_the_posts_players_sends_readers_to_their_pages(site, other, promise):
+    assert promise in words(site, "published")
+    assert promise not in words(other, "published")
+
+
+def test_the_case_studies_are_announced_by_name(other):
+    assert "to work on Damian Lillard, Joe Ingles and a line-up" in words(other, "rapm")
+
+
+def test_a_players_rank_interval_is_the_same_in_the_text_and_in_the_table(site, other):
+    for edition in (site, other):
+        said = re.search(r"stored with the fit: (\d+)\w\w to (\d+)", words(edition, "leader"))
+        row = article(edition, "leader").find(string="95% rank interval").find_parent("tr")
+        assert row.select("td")[-2].text == f"{said[1]} to {said[2]}"
+
+
+def test_the_possessions_exercise_checks_on_paper(site, other):
+    for edition in (site, other):
+        text = words(edition, "mid-table").replace(",", "")
+        played = int(re.search(r"more possessions than his (\d+)", text)[1])
+        assert f"more possessions or {played + 5000}." in text
+        assert f"three times as many or {3 * (played + 5000)}." in text
 
 
 def shown(notebook):
