@@ -4,7 +4,7 @@
   const article = document.querySelector("article");
   const defaults = Object.fromEntries(new URLSearchParams(slot("status").dataset.defaults));
   const watchers = [];
-  let page, selection, season, latest;
+  let page, selection, season, latest, retry;
 
   function query(values) {
     const entries = Object.entries(values).flatMap(([key, value]) => [value].flat().map((each) => [key, each]));
@@ -15,9 +15,20 @@
   /** The address of a selection on another explorer, in the present season and model unless it names others. */
   const address = (name, values) => `${name}.html${query({ season: selection.season, model: selection.model, ...values })}`;
 
+  /** Safari refuses over 100 changes of address in ten seconds, which a held key makes. The last one then waits. */
+  function setAddress(search, history) {
+    clearTimeout(retry);
+    try {
+      if (search !== location.search) window.history[`${history}State`](null, "", search);
+    } catch (error) {
+      if (error.name !== "SecurityError") throw error;
+      retry = setTimeout(setAddress, 1000, search, history);
+    }
+  }
+
   /** Reads the link's parameters, and notes each one that this edition cannot honour. */
-  function reader(problems) {
-    const given = new URLSearchParams(location.search);
+  function reader(search, problems) {
+    const given = new URLSearchParams(search);
     /** Each different value of a parameter that may be repeated. */
     function list(key, kind, parse) {
       const texts = given.getAll(key).filter(Boolean);
@@ -101,10 +112,10 @@
   }
 
   /** `quietly` drops what the season lacks without a word, as when the reader has just changed season. */
-  const followAddress = ({ quietly } = {}) =>
+  const follow = (search, { quietly } = {}) =>
     busy(async (isLatest) => {
       const problems = [];
-      const link = reader(problems);
+      const link = reader(search, problems);
       const label = link.seasonOf(page.playerKeys);
       const loaded = await explore.loadSeason(label);
       if (!isLatest()) return;
@@ -112,15 +123,15 @@
       season = loaded;
       const { model = link.choice("model", ["tuned", "classic"], "tuned"), ...chosen } = page.read(link, season);
       selection = { ...chosen, season: label, model };
-      if (quietly) history.replaceState(null, "", query(selection));
+      if (quietly) setAddress(query(selection), "replace");
       await draw(isLatest, quietly ? [] : problems);
     });
 
   /** Changes the selection. `history` is "push", "replace", or "none" in the middle of a drag. */
   function select(changes, history = "push") {
     const wanted = { ...selection, ...changes };
-    if (history !== "none" && query(wanted) !== location.search) window.history[`${history}State`](null, "", query(wanted));
-    if (wanted.season !== selection.season) return followAddress({ quietly: true });
+    if (history !== "none") setAddress(query(wanted), history);
+    if (wanted.season !== selection.season) return follow(query(wanted), { quietly: true });
     selection = wanted;
     return busy(draw);
   }
@@ -131,8 +142,11 @@
    */
   async function start({ controls, playerKeys = [], read, view }) {
     page = { controls, playerKeys, read, view, title: document.title };
-    addEventListener("popstate", () => followAddress());
-    await followAddress();
+    addEventListener("popstate", () => {
+      clearTimeout(retry);
+      follow(location.search);
+    });
+    await follow(location.search);
     // The slots have grown since the browser scrolled to the link's section.
     document.getElementById(location.hash.slice(1))?.scrollIntoView();
     for (const name of ["answer", "status"]) slot(name).setAttribute("role", "status");
