@@ -29,6 +29,17 @@
       document.querySelector(".exercise")?.before(all);
     }
 
+    // WebKit would break a line between a formula and its punctuation.
+    for (const formula of document.querySelectorAll("span.math")) {
+      const after = formula.nextSibling;
+      const [marks] = after?.data?.match(/^[,.;:?!)]+/) ?? [];
+      if (!marks) continue;
+      const pair = Object.assign(document.createElement("span"), { className: "unbroken" });
+      after.deleteData(0, marks.length);
+      formula.replaceWith(pair);
+      pair.append(formula, marks);
+    }
+
     for (const table of document.querySelectorAll("table.docutils")) {
       const box = Object.assign(document.createElement("div"), { className: "scroll" });
       table.replaceWith(box);
