@@ -11,7 +11,7 @@ RATED_SEASONS := 2016-17 2017-18 2018-19 2019-20 2020-21 2021-22 2022-23 2023-24
 PUBLIC_RATINGS ?= ../shared/data/peers/ratings.csv
 ARCHIVE := 2016-17..2024-25
 
-.PHONY: book test test-full lint bench serve install reference scoreboard prior lock browser
+.PHONY: book test test-full lint bench serve install reference scoreboard prior lock browser other-browsers
 
 book: $(ENV)
 	$(BIN)/hoopbook build --out _build/reference
@@ -19,7 +19,7 @@ book: $(ENV)
 test: lint browser
 	$(PYTEST) -m "not full"
 
-test-full: $(ENV) browser
+test-full: $(ENV) browser other-browsers
 	$(PYTEST) -m full
 
 lint: $(ENV)
@@ -58,6 +58,15 @@ browser: $(ENV)
 	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
 		apt-get update -qq && apt-get install -y -qq chromium; \
 	else $(BIN)/playwright install chromium; fi
+
+# Firefox and WebKit come from Debian alone. Elsewhere their tests skip.
+other-browsers:
+	@if command -v firefox-esr >/dev/null && command -v WebKitWebDriver >/dev/null \
+		&& command -v Xvfb >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
+			--no-install-recommends firefox-esr webkit2gtk-driver xvfb; \
+	else echo "To test in Firefox and WebKit, install firefox-esr, webkit2gtk-driver and xvfb."; fi
 
 lock: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --extra dev --no-header \

@@ -1,7 +1,8 @@
-"""Every page of the reference edition, in Chromium."""
+"""Every page of the reference edition."""
 
 import gzip
 import re
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -17,33 +18,7 @@ CONTENTS = yaml.safe_load((ASSETS / "_toc.yml").read_bytes())
 PAGES = ["index", *(at["file"] for part in CONTENTS["parts"] for at in part["chapters"])]
 UNFOLD = "document.querySelectorAll('details.solution').forEach(fold => fold.open = true)"
 DRAWN = "!document.querySelector('.chart .panel:not(.drawn), [aria-busy=true]')"
-# What is wrong with the page's charts and formulas as they stand on this screen.
-FAULTS = """() => {
-  const faults = [];
-  for (const panel of document.querySelectorAll(".chart .panel")) {
-    const svg = panel.querySelector(".drawing svg");
-    const name = panel.closest("figure").querySelector("figcaption").textContent;
-    const marks = [...svg.querySelectorAll(".role-mark > *")];
-    if (!marks.some((mark) => mark.getBBox().width > 0)) faults.push(`empty: ${name}`);
-    if (!svg.getAttribute("aria-label")) faults.push(`no text alternative: ${name}`);
-    if (!panel.querySelector("img").naturalWidth) faults.push(`no picture: ${name}`);
-    if (svg.getAttribute("width") > panel.clientWidth + 1) faults.push(`too wide: ${name}`);
-    const frame = svg.getBoundingClientRect();
-    for (const text of svg.querySelectorAll("text:not([opacity='0'])")) {
-      const { left, right, top, width } = text.getBoundingClientRect();
-      if (width && (left < frame.left - 2 || right > frame.right + 2 || top < frame.top - 4))
-        faults.push(`"${text.textContent}" is cut off: ${name}`);
-    }
-  }
-  for (const formula of document.querySelectorAll(".math")) {
-    const broken = formula.querySelector("mjx-merror, [mathcolor=red]");
-    if (broken || !formula.querySelector("mjx-container"))
-      faults.push(`formula: ${formula.textContent}`);
-  }
-  const root = document.documentElement;
-  if (root.scrollWidth > root.clientWidth) faults.push("the page scrolls sideways");
-  return faults;
-}"""
+FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
 BACKGROUND = "Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])"
 
 
@@ -55,21 +30,32 @@ def read(site, name):
     ("screen", "schemes"), [("phone", "light dark"), ("desktop", "dark light")]
 )
 @pytest.mark.parametrize("name", [*PAGES, "search"])
-def test_a_page_is_drawn_whole_and_is_accessible(visit, site_url, name, screen, schemes):
-    page = visit(f"{site_url}{name}.html", screen, schemes.split()[0])
+def test_a_page_is_drawn_whole_and_is_accessible(visit, site_url, engine, name, screen, schemes):
+    first, second = schemes.split()
+    page = visit(f"{site_url}{name}.html", screen, first)
     page.evaluate(UNFOLD)
     page.wait_for_function(DRAWN)
-    for scheme in schemes.split():
-        page.emulate_media(color_scheme=scheme)
-        assert page.evaluate(FAULTS) == []
-        assert (page.evaluate(BACKGROUND) < 128) == (scheme == "dark")
+    check_drawn(page, first)
+    # Firefox keeps the scheme that it was started in, and axe would judge the same markup there.
+    if engine == "chromium":
+        page.emulate_media(color_scheme=second)
+        check_drawn(page, second)
+        check_accessible(page)
+    if screen == "phone":
+        check_first_screen_and_menu(page)
+
+
+def check_accessible(page):
     # Once for each screen and once for each scheme. Vega's and MathJax's markup is not ours.
     ours = {"exclude": [[".drawing svg > *"], ["mjx-container"]]}
     found = Axe().run(page, ours, {"resultTypes": ["violations"]}).response["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
     assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
-    if screen == "phone":
-        check_first_screen_and_menu(page)
+
+
+def check_drawn(page, scheme):
+    assert page.evaluate(FAULTS) == []
+    assert (page.evaluate(BACKGROUND) < 128) == (scheme == "dark")
 
 
 def check_first_screen_and_menu(page):
@@ -126,6 +112,7 @@ def test_no_path_of_this_machine_is_published(site):
     assert [file.name for file in files if any(path in file.read_bytes() for path in private)] == []
 
 
+@pytest.mark.chromium_only("emulates print")
 def test_a_page_works_from_a_folder_and_prints_its_charts(visit, site):
     page = visit((site / "rapm.html").as_uri(), scheme="dark")
     page.evaluate(UNFOLD)
@@ -137,6 +124,7 @@ def test_a_page_works_from_a_folder_and_prints_its_charts(visit, site):
     assert page.locator("nav:visible, .drawing:visible").count() == 0
 
 
+@pytest.mark.chromium_only("turns scripts off")
 def test_charts_have_pictures_without_scripts(visit, site_url):
     page = visit(f"{site_url}index.html", java_script_enabled=False)
     assert page.locator(".panel img:visible").count() == page.locator(".panel").count() > 0

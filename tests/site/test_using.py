@@ -17,6 +17,7 @@ def drawn(page):
     return page
 
 
+@pytest.mark.chromium_only("needs a touchscreen")
 def test_a_tap_near_a_dot_shows_its_tooltip_and_a_tap_elsewhere_hides_it(visit, site_url):
     page = drawn(visit(f"{site_url}rapm.html", "phone"))
     dot = page.locator(".drawing .role-mark.mark-symbol path").first
@@ -28,6 +29,7 @@ def test_a_tap_near_a_dot_shows_its_tooltip_and_a_tap_elsewhere_hides_it(visit, 
     expect(page.locator("#vg-tooltip-element.visible")).to_have_count(0)
 
 
+@pytest.mark.chromium_only("turns scripts off")
 def test_a_chart_is_dark_before_any_script_has_run(visit, site_url):
     page = visit(f"{site_url}index.html", scheme="dark", java_script_enabled=False)
     pixels = imread(io.BytesIO(page.locator(".panel img").first.screenshot()))[..., :3]
@@ -56,7 +58,7 @@ def test_a_slider_shows_its_value_and_keeps_its_size_and_place(visit, site_url, 
     expect(slider).to_have_value(last)
 
 
-def test_every_chart_can_be_saved_with_its_title_season_and_credit(visit, site_url):
+def test_every_chart_can_be_saved_with_its_title_season_and_credit(visit, save, site_url):
     page = drawn(visit(f"{site_url}index.html", "phone"))
     expect(page.locator(".chart > .save-image")).to_have_count(page.locator(".chart").count())
     page.evaluate("""() => {
@@ -67,14 +69,13 @@ def test_every_chart_can_be_saved_with_its_title_season_and_credit(visit, site_u
         fillText.call(this, text, ...rest);
       };
     }""")
-    with page.expect_download() as saving:
-        page.locator(".save-image").first.click()
-    assert imread(saving.value.path(), "png").shape[1] >= 1400
+    assert imread(save(page.locator(".save-image").first), "png").shape[1] >= 1400
     painted = "".join(page.evaluate("painted"))
     for part in ("figcaption", ".chart .small", ".brand", ".credit"):
         assert re.sub(r"\s", "", page.locator(part).first.text_content()) in painted
 
 
+@pytest.mark.chromium_only("emulates print")
 def test_all_solutions_open_at_once_and_print_whole(visit, site_url):
     page = visit(f"{site_url}leader.html")
     page.emulate_media(media="print")

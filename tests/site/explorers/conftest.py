@@ -17,8 +17,8 @@ FIGURES = "all => all.map(each => [each.dataset.name, Number(each.value), each.t
 class Explorer:
     """A page that has drawn its selection. Whatever it lacks is Playwright's `Page`'s."""
 
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, page, save):
+        self.page, self.save = page, save
         self.drawn()
 
     def __getattr__(self, name):
@@ -45,15 +45,10 @@ class Explorer:
         self.page.keyboard.press("Enter")
         return self.drawn()
 
-    def save(self, button):
-        with self.page.expect_download() as download:
-            button.click()
-        return download.value
-
     def csv(self):
         saved = self.save(self.page.get_by_role("button", name="Download CSV"))
-        table = pd.read_csv(saved.path(), dtype={"player_id": str}, index_col="player_id")
-        table.attrs["name"] = saved.suggested_filename
+        table = pd.read_csv(saved, dtype={"player_id": str}, index_col="player_id")
+        table.attrs["name"] = saved.name
         return table
 
     def files(self):
@@ -119,12 +114,12 @@ def regulars(results):
 
 
 @pytest.fixture
-def explorer(visit, request):
+def explorer(visit, save, request):
     """explorer(name, screen, scheme, **selection) opens a link. `site` is another, on disk."""
 
     def explorer(name, screen="desktop", scheme="light", site=None, **selection):
         root = f"{site.as_uri()}/" if site else request.getfixturevalue("site_url")
         query = urlencode(selection, doseq=True)
-        return Explorer(visit(f"{root}{name}.html?{query}", screen, scheme))
+        return Explorer(visit(f"{root}{name}.html?{query}", screen, scheme), save)
 
     return explorer

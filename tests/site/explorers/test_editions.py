@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import hoopbook
 from hoopbook.results.store import MANIFEST, read_json, write_json
 
-pytestmark = pytest.mark.full
+pytestmark = [pytest.mark.full, pytest.mark.chromium_only("each run builds a site")]
 
 HOSTILE = [
     "<script>window.ran = 1</script>",

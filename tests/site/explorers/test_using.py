@@ -90,7 +90,8 @@ def test_touch_and_the_links_between_explorers(explorer, results):
     page.drawn().get_by_role("radio", name="Assists").tap()
     page.drawn().locator(".nights .target").nth(7).tap()
     page.drawn().get_by_role("button", name="One more", exact=True).tap()
-    page.drawn().get_by_label("Rebounds", exact=True).last.fill("9.5")
+    page.drawn().get_by_label("Rebounds", exact=True).last.select_text()
+    page.keyboard.type("9.5")
     page.keyboard.press("Enter")
     chosen = {"player": results.find("Dončić"), "stat": "ast", "n": "8", "reb": "9.5"}
     assert page.selected().items() >= chosen.items()
@@ -147,12 +148,12 @@ def test_every_drawing_answers_a_tap_and_saves_with_its_title_season_and_credit(
 
     page.drawn().evaluate(WATCH_CANVAS)
     saved = page.save(page.get_by_role("button", name="Save image").first)
-    width, height = struct.unpack(">II", saved.path().read_bytes()[16:24])
+    width, height = struct.unpack(">II", saved.read_bytes()[16:24])
     assert width >= 1400 and height > 500
     painted = "".join(page.evaluate("painted"))
     assert results.title in painted and results.about("rapm")["credit"].replace(" ", "") in painted
-    assert saved.suggested_filename.endswith(f"{results.title}-tuned-model.png")
-    assert painted.lower().startswith(saved.suggested_filename.split("-")[0])
+    assert saved.name.endswith(f"{results.title}-tuned-model.png")
+    assert painted.lower().startswith(saved.name.split("-")[0])
 
 
 def test_the_slider_holds_still_in_a_drag_and_keeps_its_place_for_another_player(explorer):
@@ -209,9 +210,7 @@ def test_a_failed_load_gives_a_message(browser, site_url, lost):
 
 
 @pytest.mark.full
-def test_opens_on_an_accessible_answer_even_from_disk_or_without_scripts(
-    explorer, visit, site, results, each_page
-):
+def test_opens_on_an_accessible_answer_even_from_disk(explorer, site, each_page):
     page = explorer(each_page, "phone", "dark")
     answer = page.locator(".answer")
     expect(answer).to_be_in_viewport(ratio=1)
@@ -222,6 +221,11 @@ def test_opens_on_an_accessible_answer_even_from_disk_or_without_scripts(
     assert Axe().run(page.page, "article").response["violations"] == []
 
     assert strong in explorer(each_page, site=site).locator(".answer").inner_text()
+
+
+@pytest.mark.full
+@pytest.mark.chromium_only("turns scripts off")
+def test_opens_on_an_answer_without_scripts(visit, site, results, each_page):
     plain = visit(f"{site.as_uri()}/{each_page}.html", "phone", java_script_enabled=False)
     assert plain.locator(".answer").is_visible()
     assert not plain.locator(".unloaded").is_visible()
