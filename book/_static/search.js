@@ -13,5 +13,11 @@ Search.htmlToText = (html, anchor) => {
   for (const part of page.querySelectorAll("pre, .math, svg, summary, noscript, .unloaded, main > :not(article)")) part.replaceWith(" ");
   return htmlToText(page.documentElement.outerHTML, anchor).replace(/\s+/g, " ");
 };
+// Sphinx leaves a lost excerpt as an uncaught error, as when the reader has already tapped a result.
+const fetchPage = window.fetch;
+window.fetch = async (address) => {
+  const text = await fetchPage(address).then((page) => page.text()).catch(() => "");
+  return { text: () => text };
+};
 // A file:// page may not fetch its neighbours for excerpts.
 DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = location.protocol !== "file:";

@@ -62,6 +62,20 @@ def test_site_search_has_no_code_or_latex(visit, site, site_url):
     assert [mark for mark in ("\\", "results.", " = ") if mark in excerpts] == []
 
 
+@pytest.mark.full
+def test_site_search_does_without_an_excerpt_that_is_lost(browser, site_url):
+    with browser.new_context() as context:
+        page, errors = context.new_page(), []
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.route("**/rapm.html", lambda route: route.abort())
+        with page.expect_event("requestfailed"):
+            page.goto(f"{site_url}search.html?q=variance")
+        expect(page.locator(".search-summary")).to_contain_text("found")
+        expect(page.locator(".context").nth(3)).to_be_visible()
+        expect(page.locator("#search-results a[href^='rapm.html']").first).to_be_visible()
+        assert errors == []
+
+
 def test_a_link_is_taken_to_the_letter(explorer, results):
     page = explorer("player", player="Jimmy Butler")
     expect(page.locator(".name")).to_have_text("Jimmy Butler III")
