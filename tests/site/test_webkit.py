@@ -286,3 +286,8 @@ def test_no_line_starts_with_a_formulas_punctuation(webkit):
       });
     })""")
     assert set(stranded) == {False}
+
+
+def test_a_long_name_in_a_menu_does_not_widen_the_page(webkit):
+    tab = webkit("game.html?home=POR&away=MIN")
+    assert tab.evaluate("document.documentElement.scrollWidth") == 360
