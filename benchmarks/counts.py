@@ -27,7 +27,7 @@ def measure(season: Season, seed: int = 1) -> dict:
     assert season.games is not None
     games = season.games[["player_id", "pts"]].astype({"pts": int})
     fast = compiled(STAN_FOLDER / "fast" / "post.stan")
-    baseline = cmdstanpy.CmdStanModel(exe_file=compiled(BASELINE, options=[]))
+    baseline = cmdstanpy.CmdStanModel(exe_file=compiled(BASELINE, optimised=False))
 
     began = time.perf_counter()
     tally = tally_of(games, "pts")

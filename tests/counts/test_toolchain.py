@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import cmdstanpy
+import numpy as np
 import psutil
 import pytest
 
@@ -96,6 +97,27 @@ def test_each_system_compiles_with_the_installed_tools(install, system, programs
     assert call.env.get("SDKROOT") == ("/Library/MacOSX.sdk" if system == "Darwin" else None)
     assert executable.name == ("poisson.exe" if system == "Windows" else "poisson")
     assert executable.exists()
+
+
+@pytest.mark.parametrize(
+    ("system", "found", "uses_avx2"),
+    [
+        ("Linux", ["X86_V3"], True),
+        ("Linux", ["AVX", "AVX2", "FMA3"], True),
+        ("Linux", ["AVX"], False),
+        ("Linux", ["ASIMDHP"], False),
+        ("Darwin", ["X86_V3"], False),
+    ],
+)
+def test_avx2_is_used_only_where_it_runs(install, monkeypatch, system, found, uses_avx2):
+    _, calls = install(system, "bin", "g++")
+    for extensions in (found, []):
+        monkeypatch.setattr(
+            np, "show_config", lambda _, e=extensions: {"SIMD Extensions": {"found": e}}
+        )
+        toolchain.compiled(toolchain.STAN_FOLDER / "poisson.stan")
+    # A cache that an older processor shares gets a second executable.
+    assert ["-mavx2" in " ".join(call.command) for call in calls] == [True] * uses_avx2 + [False]
 
 
 def test_on_windows_even_a_finished_program_gets_tbb_on_the_path(install):

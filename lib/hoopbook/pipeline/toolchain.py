@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import psutil
 from filelock import FileLock, Timeout
 
@@ -23,11 +24,17 @@ from hoopbook.paths import ASSETS, cache_folder, written_whole
 
 STAN_FOLDER = ASSETS / "stan"
 CMDSTAN_VERSION = "2.39"
-# STAN_NO_RANGE_CHECKS=true would do the same, but would first rebuild CmdStan's own main.o.
-MAKE_OPTIONS = [
-    "STANCFLAGS=--O1",
-    "CXXFLAGS_PROGRAM=-DSTAN_NO_RANGE_CHECKS",
-    "PRECOMPILED_HEADERS=false",
+MAKE_OPTIONS = ["STANCFLAGS=--O1", "PRECOMPILED_HEADERS=false"]
+# For the program alone: CmdStan's own main.o comes prebuilt, and takes 100 s to build again.
+CXXFLAGS = ["-DSTAN_NO_RANGE_CHECKS"]
+# These nearly halve the cost of a gradient. Eigen must go on allocating as it does in main.o, on
+# 16 bytes, and so no instruction may count on 32.
+AVX2_CXXFLAGS = [
+    "-mavx2",
+    "-mfma",
+    "-DEIGEN_MAX_ALIGN_BYTES=16",
+    "-DEIGEN_MALLOC_ALREADY_ALIGNED=1",
+    "-Wa,-muse-unaligned-vector-move",
 ]
 MEMORY_FOR_TWO_COMPILES = 12e9  # bytes; each takes up to 3 GB, beside the fits and the system
 WAY_OUT = "Set CMDSTAN to a working CmdStan (2.37 or later), or unset it to have one installed."
@@ -42,26 +49,31 @@ class Toolchain:
         make: The command, with the make variables that this CmdStan needs.
         path: Folders to search for programs before the user's own.
         dlls: On Windows, where a compiled program finds TBB and the compiler's libraries.
+        cxxflags: What this compiler and processor allow, beyond `CXXFLAGS`.
     """
 
     cmdstan: Path
     make: list[str]
     path: list[Path] = field(default_factory=list)
     dlls: Path | None = None
+    cxxflags: list[str] = field(default_factory=list)
 
 
-def compiled(program: Path, options: Sequence[str] = MAKE_OPTIONS) -> Path:
+def compiled(program: Path, optimised: bool = True) -> Path:
     """The executable for a Stan file, compiled once for each text and CmdStan.
 
     Call it in the process that runs the executable, since on Windows it extends the PATH.
+    Unless `optimised`, it is built with CmdStan's defaults.
     """
     own_cmdstan = os.environ.get("CMDSTAN")
+    # Even a finished executable needs the installed toolchain's libraries.
+    toolchain = _own_toolchain(Path(own_cmdstan)) if own_cmdstan else _installed_toolchain()
+    cxxflags = [f"CXXFLAGS_PROGRAM+={flag}" for flag in (*CXXFLAGS, *toolchain.cxxflags)]
+    options = [*MAKE_OPTIONS, *cxxflags] if optimised else []
     recipe = [program.read_text("utf-8"), own_cmdstan or CMDSTAN_VERSION, *options]
     key = hashlib.sha256("\n".join(recipe).encode()).hexdigest()[:16]
     folder = cache_folder() / "stan" / key
     executable = folder / (program.stem + ".exe" * (platform.system() == "Windows"))
-    # Even a finished executable needs the installed toolchain's libraries.
-    toolchain = _own_toolchain(Path(own_cmdstan)) if own_cmdstan else _installed_toolchain()
     if toolchain.dlls and str(toolchain.dlls) not in os.environ["PATH"].split(os.pathsep):
         os.environ["PATH"] = _path_with([toolchain.dlls])
     folder.mkdir(parents=True, exist_ok=True)
@@ -88,7 +100,8 @@ def conda_toolchain(prefix: Path, system: str) -> Toolchain:
         make = [str(msys / "make.exe"), f"CXX={compiler}"]
         return Toolchain(programs / "cmdstan", make, [msys, programs], dlls=programs)
     make = [str(programs / "make"), f"CXX={compiler}", "TBB_INC=../../include/"]
-    return Toolchain(programs / "cmdstan", make, [programs])
+    cxxflags = AVX2_CXXFLAGS if system == "Linux" and _has_avx2() else []
+    return Toolchain(programs / "cmdstan", make, [programs], cxxflags=cxxflags)
 
 
 def install_from_conda_forge(specs: Sequence[str], prefix: Path) -> Path:
@@ -134,6 +147,13 @@ def _installed_toolchain() -> Toolchain:
 def _own_toolchain(cmdstan: Path) -> Toolchain:
     """The user's CmdStan, built with the user's own tools. cmdstanpy finds its TBB."""
     return Toolchain(cmdstan, [os.environ.get("MAKE", "make")])
+
+
+def _has_avx2() -> bool:
+    """Whether this processor has AVX2 and FMA, which newer NumPys report as one level."""
+    extensions = np.show_config("dicts")["SIMD Extensions"]
+    found = {*extensions.get("baseline", ()), *extensions.get("found", ())}
+    return "X86_V3" in found or {"AVX2", "FMA3"} <= found
 
 
 def _escape_rpath(prefix: Path) -> None:
