@@ -32,9 +32,10 @@ data {
 transformed data {
   vector[P] level_spread = sqrt(1 + sigma_games ./ games);
   vector[P] z_spread = sqrt(1 + tau_games ./ games);
-  vector[P] level_weight = level_precision .* square(level_spread);
-  vector[P] z_weight = dispersion_precision .* square(z_spread);
+  vector[P] level_pull = level_precision .* level_spread;
   vector[P] z_pull = dispersion_precision .* z_spread;
+  vector[P] level_weight = level_pull .* level_spread;
+  vector[P] z_weight = z_pull .* z_spread;
 }
 parameters {
   vector[R] beta;
@@ -42,14 +43,9 @@ parameters {
   vector[V] trend;
   real tau;                       // unbounded: the plain program has abs(tau), and z times its sign
   vector[L] lump;
-  // Each is rescaled by a normal approximation to its posterior, given the parameters above.
-  vector<offset=own_level + (role * beta - own_level)
-                ./ (1 + square(sigma) * (Q ? exp(-2 * trend[1]) : inv_logit(-trend[1])) * level_weight),
-         multiplier=level_spread
-                .* inv_sqrt(inv_square(sigma)
-                            + (Q ? exp(-2 * trend[1]) : inv_logit(-trend[1])) * level_weight)>[P] level;
-  vector<offset=tau * (z_pull .* (own_dispersion - volume * trend)) ./ (1 + square(tau) * z_weight),
-         multiplier=inv_sqrt(1 + square(tau) * z_weight)>[P] z;
+  // Each is standardised by a normal approximation to its posterior, given the parameters above.
+  // Written out, since Stan would compute an offset and a multiplier twice for each gradient.
+  vector[P] level_raw, z_raw;
 }
 model {
   beta ~ normal(beta_mean, beta_sd);
@@ -57,19 +53,29 @@ model {
   trend ~ normal(trend_mean, trend_sd);
   target += normal_lupdf(abs(tau) | tau_mean, tau_sd);
   lump ~ normal(0, lump_sd);
-  target += -0.5 * dot_self((level - role * beta) ./ level_spread) / square(sigma) - P * log(sigma);
-  z ~ std_normal();
+
+  vector[P] centre = role * beta;
+  vector[P] typical = volume * trend;
+  real pull = sigma * (Q ? exp(-2 * trend[1]) : inv_logit(-trend[1]));
+  // With rep_vector, --O1 keeps each result as one autodiff vector and not P scalars.
+  vector[P] level_sd = inv_sqrt(1 + rep_vector(sigma * pull, P) .* level_weight);
+  vector[P] z_sd = inv_sqrt(1 + rep_vector(square(tau), P) .* z_weight);
+  vector[P] level_z = level_sd .* (level_raw + level_sd .* (pull * (level_pull .* (own_level - centre))));
+  vector[P] z = z_sd .* (z_raw + z_sd .* (tau * (z_pull .* (own_dispersion - typical))));
+  target += sum(log(level_sd .* z_sd)) - 0.5 * (dot_self(level_z) + dot_self(z));
+  vector[P] level = centre + sigma * (level_spread .* level_z);
   vector[P] gap = tau * (z_spread .* z);
 
   if (Q) {
-    vector[P] power = exp(volume * (-2 * trend) - 2 * tanh(gap));
+    // exp(-2 * (typical + tanh(gap))), by exp, which is vectorised where tanh is not.
+    vector[P] power = exp(4 * inv(1 + exp(2 * gap)) - 2 * typical - 2);
     vector[P] tilt = level - (1 - power) .* log(exp(level) + 0.4);
     matrix[P, 2] natural = tilt * [1, 0] + power * [0, 1];
     vector[P] normaliser = exp(natural * at_nodes) * exp(base + lump_at_nodes * lump);
     target += sum(natural .* sums) + dot_product(lump_games, lump)
               - dot_product(games, log(normaliser));
   } else {
-    vector[P] log_excess = volume * trend + gap;
+    vector[P] log_excess = typical + gap;
     vector[P] shape = exp(level - log_excess);
     target += dot_product(weight, log(shape[owner] + term)) + dot_product(total, log_excess)
               - dot_product(total + shape .* exposure, log1p(exp(log_excess)));

@@ -75,7 +75,7 @@ def log_jacobian(problem, at):
     for raw in [name for name in at if name.endswith("_raw") and at[name].size]:
         up, down = (problem.to_plain(at | {raw: at[raw] + step}) for step in (1e-5, -1e-5))
         name = raw.removesuffix("_raw")
-        total += np.log((up[name] - down[name]) / 2e-5).sum()
+        total += np.log(np.abs(up[name] - down[name]) / 2e-5).sum()
     return total
 
 

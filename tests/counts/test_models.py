@@ -6,7 +6,9 @@ import pytest
 from scipy import stats
 
 from hoopbook.errors import HoopbookError, NotEnoughData
+from hoopbook.models.counts import hierarchy
 from hoopbook.models.counts.fitting import MODELS
+from hoopbook.models.counts.sampling import ATTEMPTS
 
 
 def covered(truth, low, high):
@@ -133,6 +135,23 @@ def test_one_game_a_player_needs_one_attempt(fitted, real_season, stat):
     opening = games[games["game_id"].isin(games["game_id"].unique()[:10])]
     assert opening.groupby("player_id").size().median() == 1
     assert fitted(opening, "tuned", stat).diagnostics["attempts"] == 1
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("stat", ["pts", "blk"])
+def test_short_trajectories_give_the_posterior_of_long_ones(fitted, real_season, monkeypatch, stat):
+    games = real_season("2022-23").games
+    opening = games[games["game_id"].isin(games["game_id"].unique()[:25])]
+    short = fitted(opening, "tuned", stat)
+    assert short.sampled.sample.sample_stats["treedepth__"].max() <= 4
+    for name in ("FEW_GAMES_ATTEMPTS", "RARE_COUNT_ATTEMPTS"):
+        monkeypatch.setattr(hierarchy, name, ATTEMPTS[2:])
+    long = fitted(opening, "tuned", stat)
+    assert ((short.hyper["mean"] - long.hyper["mean"]).abs() < 0.2 * long.hyper["sd"]).all()
+    np.testing.assert_allclose(short.hyper["sd"], long.hyper["sd"], rtol=0.15)
+    widths = [fit.summary["mean_high"] - fit.summary["mean_low"] for fit in (short, long)]
+    assert (widths[0] / widths[1]).mean() == pytest.approx(1, abs=0.04)
+    assert ((short.summary["mean"] - long.summary["mean"]).abs() < 0.08 * widths[1]).all()
 
 
 def test_any_column_of_counts_can_be_fitted_and_read_by_arviz(fitted, noisy_league):

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from hoopbook.errors import NotConverged
+from hoopbook.models.counts import convergence
 from hoopbook.models.counts.classic import poisson_problem
-from hoopbook.models.counts.sampling import ATTEMPTS, Settings, diagnose, find_faults, sample
+from hoopbook.models.counts.convergence import Convergence, diagnose
+from hoopbook.models.counts.sampling import ATTEMPTS, CHAINS, Settings, sample
 from hoopbook.models.counts.tallies import Tally
 from hoopbook.pipeline.toolchain import STAN_FOLDER, compiled
 
@@ -25,13 +27,13 @@ def run(noisy_league):
 def test_a_chain_unlike_the_others_fails(fault):
     random = np.random.default_rng(0)
     draws = {"theta": random.standard_normal((4, 1000)), "mu": random.standard_normal((4, 1000, 3))}
-    assert not find_faults(*diagnose(draws), 0)
+    assert not diagnose(draws, 0).faults
     changed = draws["mu"][..., 2]
     if fault == "stuck":
         changed[:] = 1
     else:
         changed[0] = changed[0] + 1 if fault == "shifted" else 3 * changed[0]
-    assert find_faults(*diagnose(draws), 0)
+    assert diagnose(draws, 0).faults
 
 
 @pytest.mark.parametrize(
@@ -51,7 +53,7 @@ def test_a_chain_unlike_the_others_fails(fault):
 def test_the_gate_on_two_hyperparameters_and_200_players(where, rhat, ess, divergences, fault):
     rhats, sizes = np.ones(202), np.full(202, 1000)
     rhats[where], sizes[where] = rhat, ess
-    faults = find_faults(rhats, sizes, np.arange(202) < 2, divergences)
+    faults = Convergence(rhats, sizes, np.arange(202) < 2, divergences).faults
     assert [fault in found for found in faults] == ([True] if fault else [])
 
 
@@ -59,6 +61,30 @@ def test_a_failed_attempt_is_retried_with_more_effort(run):
     diagnostics = run((TOO_SHORT, ATTEMPTS[2])).diagnostics
     assert diagnostics["attempts"] == 2
     assert diagnostics["min_ess"] >= 400
+
+
+def test_chains_that_lack_only_draws_go_on_where_they_stopped(run, monkeypatch):
+    first = run(ATTEMPTS[:1])
+    length = ATTEMPTS[0].iter_sampling
+    monkeypatch.setattr(convergence, "GOOD_ESS", 1.1 * first.diagnostics["min_ess"])
+    longer = run(ATTEMPTS[:1])
+    assert longer.diagnostics["draws"] == CHAINS * longer.draws["mu"].shape[1] > CHAINS * length
+    np.testing.assert_array_equal(longer.draws["mu"][:, :length], first.draws["mu"])
+    np.testing.assert_allclose(np.ptp(longer.sample_stats["stepsize__"], axis=1), 0, atol=1e-5)
+    before, after = (
+        each.reshape(-1, each.shape[2]) for each in np.split(longer.draws["mu"], [length], axis=1)
+    )
+    assert (np.abs(after.mean(axis=0) - before.mean(axis=0)) < 0.15 * before.std(axis=0)).all()
+    np.testing.assert_allclose(after.std(axis=0), before.std(axis=0), rtol=0.15)
+
+
+@pytest.mark.parametrize(
+    ("rhat", "divergences", "goes_on"),
+    [(1, 0, False), (1.02, 0, True), (1.02, 1, False), (1.06, 0, False)],
+)
+def test_more_draws_are_no_cure_for_a_divergence_or_a_stuck_chain(rhat, divergences, goes_on):
+    found = Convergence(np.array([rhat, 1]), np.full(2, 1000), np.array([True, False]), divergences)
+    assert found.lacks_only_draws == goes_on
 
 
 def test_a_fit_that_never_passes_gives_no_draws(run):

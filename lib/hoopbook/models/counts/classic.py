@@ -3,11 +3,12 @@
 import numpy as np
 
 from hoopbook.models.counts import priors as defaults
+from hoopbook.models.counts.convergence import Draws
 from hoopbook.models.counts.estimates import DRAWS, Estimates, negative_binomial_pmf
 from hoopbook.models.counts.sampling import (
     ATTEMPTS,
-    THIN_DATA_ATTEMPTS,
-    Draws,
+    FEW_GAMES_ATTEMPTS,
+    FUNNEL_ATTEMPTS,
     Init,
     Problem,
     Sample,
@@ -86,7 +87,10 @@ def _problem(tally: Tally, priors: dict[str, float], log_mu: Init, log_phi: Init
         return {"theta": fast["theta"], "sigma": np.abs(fast["sigma"])} | players
 
     data = tally.stan_data | {"pool": int(tally.pool)}
-    return Problem(priors, data, fast, inits, to_plain, THIN_DATA_ATTEMPTS if folded else ATTEMPTS)
+    attempts = FUNNEL_ATTEMPTS if folded else ATTEMPTS
+    if log_phi is None and tally.has_few_games and not alike:
+        attempts = FEW_GAMES_ATTEMPTS
+    return Problem(priors, data, fast, inits, to_plain, attempts)
 
 
 def _rough_league(tally: Tally, phi: np.ndarray | float) -> tuple[float, float, np.ndarray, bool]:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hoopbook.models.counts.convergence import PLAYER_PARAMETERS
 from hoopbook.models.counts.posterior import RANKABLE_RELIABILITY, has_enough_games, reliability
-from hoopbook.models.counts.sampling import PLAYER_PARAMETERS, Sample
+from hoopbook.models.counts.sampling import Sample
 from hoopbook.models.counts.tallies import Tally
 
 DRAWS = 1200

@@ -11,12 +11,13 @@ import pandas as pd
 
 from hoopbook.errors import HoopbookError, NotEnoughData
 from hoopbook.models.counts import classic, pooled, tuned
+from hoopbook.models.counts.convergence import PLAYER_PARAMETERS
 from hoopbook.models.counts.estimates import Estimates, hyperparameter_table, player_table
 from hoopbook.models.counts.form import Form, target_of
 from hoopbook.models.counts.posterior import TARGETS, CountPosterior, pack_pmf
 from hoopbook.models.counts.priors import Priors
 from hoopbook.models.counts.programs import choose_program
-from hoopbook.models.counts.sampling import PLAYER_PARAMETERS, Problem, Sample, sample, thin
+from hoopbook.models.counts.sampling import Problem, Sample, sample, thin
 from hoopbook.models.counts.tallies import Tally, tally_of
 from hoopbook.models.frames import Bundle
 

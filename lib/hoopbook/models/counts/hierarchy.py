@@ -4,14 +4,16 @@ A player's level (log mean) is pooled with those of players who get similar minu
 is pooled with those of players who have a similar volume. Both pool less for a player seldom seen.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from hoopbook.models.counts.convergence import Draws
 from hoopbook.models.counts.sampling import (
     ATTEMPTS,
-    THIN_DATA_ATTEMPTS,
-    Draws,
+    FEW_GAMES_ATTEMPTS,
+    RARE_COUNT_ATTEMPTS,
     Init,
     Problem,
     Sample,
@@ -20,6 +22,8 @@ from hoopbook.models.counts.tallies import Tally
 
 PLAYERS_PER_TERM = 25
 FEWEST_FOR_A_TREND = 5
+# A stat is rare if the median player has had fewer than this in all.
+RARE_TOTAL = 5
 # So wide a spread of levels that each player is left to his own games.
 UNPOOLED_SIGMA = 1.5
 
@@ -79,8 +83,9 @@ def hierarchical_problem(
     rough: RoughLevels,
     dispersion: RoughDispersion,
     lump: Init,
+    likelihood: dict[str, Any],
 ) -> Problem:
-    """The data and inits that the three models have in common."""
+    """The data and inits that the three models have in common, with their `likelihood`'s sums."""
     # With only a count or two each, a player's volume is mostly the very noise to be measured.
     has_trend = tally.shows_dispersion and np.median(tally.total) >= FEWEST_FOR_A_TREND
     volume = _polynomial(rough.level, dispersion.information + 1, terms=4 if has_trend else 1)
@@ -91,7 +96,7 @@ def hierarchical_problem(
     information = (dispersion.information * -np.expm1(-1.5 * expected / tally.games)).clip(1e-6)
     data: dict[str, Any] = {"games": tally.games, "role": rough.role, "volume": volume}
     data |= {"R": rough.role.shape[1], "V": volume.shape[1]}
-    fast = {
+    fast = likelihood | {
         "exposure": rough.exposure,
         "total": tally.total,
         "own_level": rough.level + tally.total / expected - 1,
@@ -100,7 +105,6 @@ def hierarchical_problem(
         "dispersion_precision": information * tally.shows_dispersion,
     }
     evidence, sigma = 1 - rough.shrinkage, rough.sigma * level_spread
-    level_scale = np.sqrt(rough.shrinkage) * sigma
     beta_precision = evidence / sigma**2 @ rough.role**2 + 2 / priors["beta_sd"] ** 2
     sigma_precision = 2 * evidence @ evidence + 1 / priors["sigma_log_sd"] ** 2
     trend, tau, z = _dispersion_inits(tally, priors, volume, dispersion.league, information)
@@ -110,12 +114,15 @@ def hierarchical_problem(
         "trend": trend,
         "tau": tau,
         "lump": lump,
-        "level": Init(rough.level, level_scale, multiplier=level_scale),
-        "z": z,
+        "level_raw": Init(np.zeros(len(expected)), 1),
+        "z_raw": z,
     }
-    is_thin = not tally.shows_dispersion and np.median(tally.total) < 2
-    attempts = THIN_DATA_ATTEMPTS if is_thin else ATTEMPTS
-    return Problem(priors, tally.stan_data | data, fast, inits, _to_plain, attempts)
+    attempts = ATTEMPTS
+    if tally.has_few_games:
+        is_rare = np.median(tally.total) < RARE_TOTAL
+        attempts = RARE_COUNT_ATTEMPTS if is_rare else FEW_GAMES_ATTEMPTS
+    to_plain = partial(_to_plain, priors | data | fast)
+    return Problem(priors, tally.stan_data | data, fast, inits, to_plain, attempts)
 
 
 def player_draws(
@@ -132,9 +139,36 @@ def _spread(games: np.ndarray, doubling_games: float) -> np.ndarray:
     return np.sqrt(1 + doubling_games / games)
 
 
-def _to_plain(fast: Draws) -> Draws:
-    sign = np.sign(fast["tau"])[..., None]
-    return fast | {"tau": np.abs(fast["tau"]), "z": sign * fast["z"]}
+def _to_plain(data: dict[str, Any], fast: Draws) -> Draws:
+    """Undo the standardising in stan/fast/hierarchy.stan, given all its `data`."""
+    sigma, tau = (np.expand_dims(fast[name], -1) for name in ("sigma", "tau"))
+    league = fast["trend"][..., :1]
+    dispersion = np.exp(2 * league) if data["Q"] else 1 + np.exp(league)
+    centre = fast["beta"] @ data["role"].T
+    scale = sigma * _spread(data["games"], data["sigma_games"])
+    level_z = _z_score(
+        fast["level_raw"], scale, data["own_level"] - centre, data["level_precision"] / dispersion
+    )
+    z = _z_score(
+        fast["z_raw"],
+        tau * _spread(data["games"], data["tau_games"]),
+        data["own_dispersion"] - fast["trend"] @ data["volume"].T,
+        data["dispersion_precision"],
+    )
+    hyper = {name: fast[name] for name in ("beta", "sigma", "trend", "tau", "lump")}
+    return hyper | {
+        "tau": np.abs(fast["tau"]),
+        "level": centre + scale * level_z,
+        "z": np.sign(tau) * z,
+    }
+
+
+def _z_score(
+    raw: np.ndarray, scale: np.ndarray, observed: np.ndarray, precision: np.ndarray
+) -> np.ndarray:
+    """The z ~ normal(0, 1) at `raw` s.d. from its posterior mean, with scale * z `observed`."""
+    total = 1 + scale**2 * precision
+    return scale * precision * observed / total + raw / np.sqrt(total)
 
 
 def _dispersion_inits(
@@ -153,7 +187,7 @@ def _dispersion_inits(
     return (
         Init(league * np.eye(volume.shape[1])[0], 1.3 / np.sqrt(trend_precision)),
         Init(tau, 1 / np.sqrt(tau_precision + 1 / priors["tau_sd"] ** 2), folded=True),
-        Init(np.zeros(len(own)), 1 / np.sqrt(1 + ratio), multiplier=1 / np.sqrt(1 + rescaled)),
+        Init(np.zeros(len(own)), np.sqrt((1 + rescaled) / (1 + ratio))),
     )
 
 

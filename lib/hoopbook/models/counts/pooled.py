@@ -64,6 +64,5 @@ def _problem(tally: Tally, changes: object, exposure: np.ndarray) -> Problem:
     information *= tally.total / (tally.total + tally.games * excess)
     slope = tally.surplus_scatter / 2 * excess / (1 + excess)
     dispersion = RoughDispersion(np.log(excess), slope, information)
-    problem = hierarchical_problem(tally, priors, rough, dispersion, lump=Init(np.empty(0), 1))
-    fast = problem.fast_data | gamma_terms(tally, exposure) | NO_DOUBLE_POISSON
-    return replace(problem, fast_data=fast)
+    fast = gamma_terms(tally, exposure) | NO_DOUBLE_POISSON
+    return hierarchical_problem(tally, priors, rough, dispersion, Init(np.empty(0), 1), fast)

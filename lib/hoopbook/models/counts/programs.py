@@ -24,9 +24,9 @@ class Proof(NamedTuple):
 PROOFS = {
     "poisson": Proof("post", "21e5c62b73c3", "b7b5ce593d46"),
     "classic": Proof("post", "4803f33bf136", "3ed02a8451ac"),
-    "pooled": Proof("hierarchy", "1ee3e678cdd1", "bf422a193f8b"),
-    "per36": Proof("hierarchy", "c1a1f71db80f", "bf422a193f8b"),
-    "tuned": Proof("hierarchy", "ec22b081c51a", "6b7495168fc8"),
+    "pooled": Proof("hierarchy", "f3c1e741c1d2", "bf422a193f8b"),
+    "per36": Proof("hierarchy", "e1b101659e58", "bf422a193f8b"),
+    "tuned": Proof("hierarchy", "b49d78007962", "6b7495168fc8"),
 }
 
 

@@ -9,15 +9,13 @@ from typing import Any, NamedTuple
 
 import cmdstanpy
 import numpy as np
-from arviz_stats.base import array_stats
 
 from hoopbook.errors import HoopbookError, NotConverged
+from hoopbook.models.counts.convergence import Convergence, Draws, diagnose
 
 CHAINS = 4
-GOOD_RHAT, WORST_RHAT, GOOD_ESS, GOOD_SHARE = 1.01, 1.05, 400, 0.99
-PLAYER_PARAMETERS = ("mu", "phi", "level", "z")
-
-Draws = dict[str, np.ndarray]
+# Chains that lack only draws go on, for between these multiples of their length, on unused seeds.
+EXTENSION, EXTENSION_SEED = (0.6, 3), 2**31
 
 
 class Settings(NamedTuple):
@@ -27,6 +25,7 @@ class Settings(NamedTuple):
     iter_sampling: int
     adapt_delta: float
     adapt_metric: bool
+    max_treedepth: int = 10
 
 
 # The first attempts trust the estimated scales, so their warm-up only has to find a step size.
@@ -36,8 +35,13 @@ ATTEMPTS = (
     Settings(iter_warmup=500, iter_sampling=2000, adapt_delta=0.95, adapt_metric=True),
     Settings(iter_warmup=1000, iter_sampling=4000, adapt_delta=0.998, adapt_metric=True),
 )
-# With a few games a player, posteriors are far from normal, and a quick attempt would be wasted.
-THIN_DATA_ATTEMPTS = (Settings(60, 900, adapt_delta=0.8, adapt_metric=False), *ATTEMPTS[1:])
+# With a few games a player, draws mix quickly, and the gate waits only on the R-hat of the tails.
+# A full trajectory lands opposite its start, and so in a tail again. Half of one needs fewer draws.
+FEW_GAMES_ATTEMPTS = (Settings(60, 540, 0.65, adapt_metric=False, max_treedepth=3), *ATTEMPTS[1:])
+# The same length, in the shorter steps that the skewed posteriors of rare counts need.
+RARE_COUNT_ATTEMPTS = (Settings(60, 540, 0.88, adapt_metric=False, max_treedepth=4), *ATTEMPTS[1:])
+# Where a spread may be near zero, a quick attempt would be wasted.
+FUNNEL_ATTEMPTS = (Settings(60, 900, adapt_delta=0.8, adapt_metric=False), *ATTEMPTS[1:])
 # Nothing is known of an edited program's scales.
 FIRST_PLAIN_ATTEMPT = Settings(300, 1000, adapt_delta=0.8, adapt_metric=True)
 
@@ -113,114 +117,134 @@ def sample(problem: Problem, executable: Path, plain: bool, seed: int, last_reso
     model = cmdstanpy.CmdStanModel(exe_file=executable)
     attempts = (FIRST_PLAIN_ATTEMPT, *ATTEMPTS[2:]) if plain else problem.attempts
     attempts = attempts if last_resort else attempts[:-1]
+    program = _Program(model, problem, plain)
     began, enough_draws = time.perf_counter(), 0
     for attempt, least in enumerate(attempts, start=1):
         settings = least._replace(iter_sampling=max(least.iter_sampling, enough_draws))
         # A new seed, or a chain that stuck at its start would stick again.
-        draws, sample_stats = _run(model, problem, plain, settings, seed + attempt - 1)
-        rhat, ess, is_hyper = diagnose(draws)
-        divergences = int(sample_stats["divergent__"].sum())
-        if not (faults := find_faults(rhat, ess, is_hyper, divergences)):
+        chains = program.start(settings, seed + attempt - 1)
+        draws, convergence = program.checked(chains)
+        if convergence.lacks_only_draws and not settings.adapt_metric:
+            more = np.clip(convergence.shortfall - 1, *EXTENSION) * settings.iter_sampling
+            settings = settings._replace(iter_sampling=round(more))
+            chains = program.extend(chains, settings, EXTENSION_SEED + seed + attempt)
+            draws, convergence = program.checked(chains)
+        length = chains.sample_stats["lp__"].shape[1]
+        if not convergence.faults:
             diagnostics = {
-                "max_rhat": float(rhat.max()),
-                "min_ess": float(ess.min()),
-                "divergences": divergences,
+                "max_rhat": float(convergence.rhat.max()),
+                "min_ess": float(convergence.ess.min()),
+                "divergences": convergence.divergences,
                 "attempts": attempt,
                 "edited": plain,
                 "chains": CHAINS,
-                "draws": CHAINS * settings.iter_sampling,
+                "draws": CHAINS * length,
                 "cmdstan": "{stan_version_major}.{stan_version_minor}.{stan_version_patch}".format(
                     **model.exe_info()
                 ),
                 "seconds": round(time.perf_counter() - began, 2),
             }
-            return Sample(draws, sample_stats, diagnostics)
-        # Aim for twice the ESS that the gate asks of the slowest hyperparameter.
-        shortfall = 2 * GOOD_ESS / ess[is_hyper].min(initial=2 * GOOD_ESS)
-        enough_draws = min(round(settings.iter_sampling * shortfall), ATTEMPTS[-1].iter_sampling)
-    raise NotConverged(f"Stan did not converge in {len(attempts)} attempts: {'; '.join(faults)}.")
+            return Sample(draws, chains.sample_stats, diagnostics)
+        enough_draws = min(round(length * convergence.shortfall), ATTEMPTS[-1].iter_sampling)
+    faults = "; ".join(convergence.faults)
+    raise NotConverged(f"Stan did not converge in {len(attempts)} attempts: {faults}.")
 
 
-def diagnose(draws: Draws) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each scalar's rank-normalised R-hat and bulk ESS, and whether it is a hyperparameter."""
-    columns = {name: np.atleast_3d(each) for name, each in draws.items() if each.size}
-    columns = {name: each.reshape(*each.shape[:2], -1) for name, each in columns.items()}
-    by_parameter = np.concatenate([each.transpose(2, 0, 1) for each in columns.values()])
-    is_hyper = [[name not in PLAYER_PARAMETERS] * each.shape[2] for name, each in columns.items()]
-    # A parameter that never moves has an R-hat of NaN, which fails the gate.
-    with np.errstate(invalid="ignore"):
-        rhat, ess = array_stats.rhat(by_parameter), array_stats.ess(by_parameter)
-    return rhat, ess, np.concatenate(is_hyper)
+class _Chains(NamedTuple):
+    """What CmdStan wrote, by the sampled program's own names, each (chain, draw, ...)."""
+
+    draws: Draws
+    sample_stats: Draws
 
 
-def find_faults(
-    rhat: np.ndarray, ess: np.ndarray, is_hyper: np.ndarray, divergences: int
-) -> list[str]:
-    """Why a fit may not be published."""
-    good = (rhat <= GOOD_RHAT) & (ess >= GOOD_ESS)
-    short = f"R-hat above {GOOD_RHAT} or bulk ESS below {GOOD_ESS}"
-    checks = {
-        f"{divergences} divergent transitions": divergences == 0,
-        f"an R-hat of {rhat.max():.3f}": rhat.max() <= WORST_RHAT,
-        f"a hyperparameter with {short}": good[is_hyper].all(),
-        f"{(~good[~is_hyper]).sum()} player parameters with {short}": (
-            good[~is_hyper].mean() >= GOOD_SHARE
-        ),
-    }
-    return [fault for fault, passed in checks.items() if not passed]
+class _Program(NamedTuple):
+    """A compiled program, fast or `plain`, and the problem that it is to sample."""
 
+    model: cmdstanpy.CmdStanModel
+    problem: Problem
+    plain: bool
 
-def _run(
-    model: cmdstanpy.CmdStanModel, problem: Problem, plain: bool, settings: Settings, seed: int
-) -> tuple[Draws, Draws]:
-    """One attempt's draws and sampler statistics, each (chain, draw, ...)."""
-    random = np.random.default_rng(seed)
-    inits = [{name: i.draw(random) for name, i in problem.inits.items()} for _ in range(CHAINS)]
-    data, options = problem.priors | problem.data, dict[str, Any]()
-    if plain:
-        inits = list(map(problem.to_plain, inits))
-    else:
-        data |= problem.fast_data
-        scales = [
-            np.ones(np.size(i.value)) * i.scale / i.multiplier for i in problem.inits.values()
-        ]
-        options["inv_metric"] = np.concatenate(scales) ** 2
-    if not settings.adapt_metric:
-        options |= {"adapt_init_phase": 0, "adapt_metric_window": 0}
-        options["adapt_step_size"] = settings.iter_warmup
-    with tempfile.TemporaryDirectory() as folder, cmdstanpy.disable_logging():
-        try:
-            fit = model.sample(
-                data,
-                inits=inits,
-                chains=CHAINS,
-                seed=seed,
-                step_size=0.1,
-                iter_warmup=settings.iter_warmup,
-                iter_sampling=settings.iter_sampling,
-                adapt_delta=settings.adapt_delta,
-                output_dir=folder,
-                sig_figs=6,
-                show_progress=False,
-                **options,
-            )
-        except RuntimeError as error:
-            raise HoopbookError(f"Stan could not run {model.name}: {str(error)[:600]}") from error
-        draws = {
-            name: each.reshape(CHAINS, settings.iter_sampling, *each.shape[1:])
-            for name, each in fit.stan_variables().items()
+    def start(self, settings: Settings, seed: int) -> _Chains:
+        """New chains, from overdispersed starts."""
+        inits = self._inits(seed)
+        options: dict[str, Any] = {"step_size": 0.1, "adapt_delta": settings.adapt_delta}
+        if not settings.adapt_metric:
+            options |= {"adapt_init_phase": 0, "adapt_metric_window": 0}
+            options["adapt_step_size"] = settings.iter_warmup
+        return self._run(
+            settings, inits=inits, seed=seed, iter_warmup=settings.iter_warmup, **options
+        )
+
+    def extend(self, chains: _Chains, settings: Settings, seed: int) -> _Chains:
+        """The same chains with further draws, each from where it stopped and at its step size."""
+        more = self._run(
+            settings,
+            inits=[
+                {name: each[chain, -1] for name, each in chains.draws.items()}
+                for chain in range(CHAINS)
+            ],
+            step_size=chains.sample_stats["stepsize__"][:, -1].tolist(),
+            seed=seed,
+            iter_warmup=0,
+            adapt_engaged=False,
+        )
+        return _Chains(*map(_joined, chains, more))
+
+    def checked(self, chains: _Chains) -> tuple[Draws, Convergence]:
+        """The draws by the plain program's names, and their diagnostics."""
+        draws = self._own(chains.draws) if self.plain else self.problem.to_plain(chains.draws)
+        return draws, diagnose(draws, int(chains.sample_stats["divergent__"].sum()))
+
+    def _inits(self, seed: int) -> list[Draws]:
+        random, rough = np.random.default_rng(seed), self.problem.inits
+        inits = [{name: init.draw(random) for name, init in rough.items()} for _ in range(CHAINS)]
+        return list(map(self.problem.to_plain, inits)) if self.plain else inits
+
+    def _own(self, draws: Draws) -> Draws:
+        """An edited program's draws, less any constants, which say nothing of convergence."""
+        needed = self._inits(seed=0)[0]
+        if missing := ", ".join(sorted(needed.keys() - draws.keys())):
+            raise HoopbookError(f"{self.model.name}.stan must still define {missing}.")
+        return {
+            name: each
+            for name, each in draws.items()
+            if name in needed or np.ptp(each, axis=(0, 1)).all()
         }
-        sample_stats = {name: each.T for name, each in fit.method_variables().items()}
-    # CmdStan leaves out a parameter of size 0.
-    empty = [name for name, init in problem.inits.items() if not np.size(init.value)]
-    draws |= dict.fromkeys(empty, np.empty((CHAINS, settings.iter_sampling, 0)))
-    if not plain:
-        return problem.to_plain(draws), sample_stats
-    needed = inits[0]
-    if missing := needed.keys() - draws.keys():
-        raise HoopbookError(f"{model.name}.stan must still define {', '.join(sorted(missing))}.")
-    # An edited program may add constants to its output, which say nothing of convergence.
-    varies = {name: np.ptp(each, axis=(0, 1)).all() for name, each in draws.items()}
-    return {
-        name: each for name, each in draws.items() if name in needed or varies[name]
-    }, sample_stats
+
+    def _run(self, settings: Settings, **options: Any) -> _Chains:
+        model, problem = self.model, self.problem
+        data = problem.priors | problem.data
+        if not self.plain:
+            data |= problem.fast_data
+            scales = [
+                np.ones(np.size(i.value)) * i.scale / i.multiplier for i in problem.inits.values()
+            ]
+            options["inv_metric"] = np.concatenate(scales) ** 2
+        with tempfile.TemporaryDirectory() as folder, cmdstanpy.disable_logging():
+            try:
+                fit = model.sample(
+                    data,
+                    chains=CHAINS,
+                    iter_sampling=settings.iter_sampling,
+                    max_treedepth=settings.max_treedepth,
+                    output_dir=folder,
+                    sig_figs=6,
+                    show_progress=False,
+                    **options,
+                )
+            except RuntimeError as error:
+                cause = str(error)[:600]
+                raise HoopbookError(f"Stan could not run {model.name}: {cause}") from error
+            draws = {
+                name: each.reshape(CHAINS, settings.iter_sampling, *each.shape[1:])
+                for name, each in fit.stan_variables().items()
+            }
+            sample_stats = {name: each.T for name, each in fit.method_variables().items()}
+        # CmdStan leaves out a parameter of size 0.
+        empty = [name for name, init in problem.inits.items() if not np.size(init.value)]
+        draws |= dict.fromkeys(empty, np.empty((CHAINS, settings.iter_sampling, 0)))
+        return _Chains(draws, sample_stats)
+
+
+def _joined(earlier: Draws, later: Draws) -> Draws:
+    return {name: np.concatenate([each, later[name]], axis=1) for name, each in earlier.items()}

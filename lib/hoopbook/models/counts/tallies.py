@@ -89,6 +89,11 @@ class Tally:
         return len(self.players) >= FEWEST_TO_POOL
 
     @property
+    def has_few_games(self) -> bool:
+        """Whether these are a league's first days: many players, with a game or a few each."""
+        return self.pool and not self.shows_dispersion
+
+    @property
     def shows_dispersion(self) -> bool:
         """Whether there are enough players, and games each, to see how their dispersions differ."""
         return self.pool and bool(np.median(self.games) >= FEWEST_GAMES_FOR_SPREAD)

@@ -38,7 +38,6 @@ def tuned_problem(tally: Tally, changes: object = None) -> Problem:
     lump_at = _lump_at(tally.values, tally.stat)
     lump_games = tally.histogram.sum(axis=0) @ lump_at
     lump = Init(0 * lump_games, 1.2 / np.sqrt(lump_games + 1.5 / priors["lump_sd"] ** 2))
-    problem = hierarchical_problem(tally, priors, rough, dispersion, lump)
     nodes, weights = _normaliser_rule(tally)
     fast = {
         "Q": len(nodes),
@@ -48,8 +47,9 @@ def tuned_problem(tally: Tally, changes: object = None) -> Problem:
         "lump_at_nodes": _lump_at(nodes, tally.stat),
         "lump_games": lump_games,
     }
+    problem = hierarchical_problem(tally, priors, rough, dispersion, lump, fast | NO_GAMMA_TERMS)
     data = problem.data | {"K": len(tally.values), "L": len(lump_games), "lump_at": lump_at}
-    return replace(problem, data=data, fast_data=problem.fast_data | fast | NO_GAMMA_TERMS)
+    return replace(problem, data=data)
 
 
 def tuned_estimates(tally: Tally, problem: Problem, sample: Sample) -> Estimates:
