@@ -77,6 +77,8 @@ def run(path: Path, parameters: dict[str, Any]) -> NotebookNode:
             {name: value for name, value in parameters.items() if name in declared},
             progress_bar=False,
             kernel_manager_class=OwnPython,
+            # A graceful end takes half a second, and now and then three.
+            shutdown_kernel="immediate",
             resources={"metadata": {"path": str(path.parent)}},
         )
     except DeadKernelError as error:

@@ -60,13 +60,6 @@ class Build:
         # Sphinx saves this again once it has read. A killed build must not leave it vouching for
         # pages that have since been replaced.
         Path(app.doctreedir, ENV_PICKLE_FILENAME).unlink(missing_ok=True)
-        sources = {name: Path(env.doc2path(name)) for name in names}
-        # Longest first, so that no core is left alone with a long one at the end.
-        names.sort(key=lambda name: -sources[name].stat().st_size)
-        for name in _notebooks(env, names):
-            if name == app.config.root_doc and not contents.is_wanted(app.config, name):
-                sources[name] = Path(app.srcdir, "_templates", "preview.md")
-            self.running[name] = self.pool.submit(self._run, name, sources[name])
         static = Path(app.outdir, "_static")
         shutil.rmtree(static / "data", ignore_errors=True)
         (static / "data").mkdir(parents=True)
@@ -75,6 +68,13 @@ class Build:
             self.pool.submit(libraries.write_vega, static),
             self.pool.submit(libraries.copy_mathjax, static),
         ]
+        sources = {name: Path(env.doc2path(name)) for name in names}
+        # Longest first, so that no core is left alone with a long one at the end.
+        names.sort(key=lambda name: -sources[name].stat().st_size)
+        for name in _notebooks(env, names):
+            if name == app.config.root_doc and not contents.is_wanted(app.config, name):
+                sources[name] = Path(app.srcdir, "_templates", "preview.md")
+            self.running[name] = self.pool.submit(self._run, name, sources[name])
 
     def read(self, app: Sphinx, name: str, source: list[str]) -> None:
         if name not in self.running:
