@@ -42,4 +42,5 @@ def test_stan_edits(tmp_path):
 
     before = key("phi ~ gamma(2, 2);")
     assert key("// The post's.\nphi ~ gamma(2, 2);") == before
+    assert key("phi ~ /* shape,\nthen rate */ gamma(2, 2);") == before
     assert key("phi ~ gamma(2, 0.1);") != before

@@ -3,7 +3,6 @@
 import ast
 import dataclasses
 import hashlib
-import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 import joblib
 import pandas as pd
 
+from hoopbook.models.counts.programs import code_of
 from hoopbook.paths import PACKAGE
 from hoopbook.pipeline.jobs import Job
 
@@ -69,7 +69,7 @@ def _content(value: Any) -> Any:
         return _content(value.to_frame())
     if isinstance(value, Path):
         programs = [value] if value.is_file() else sorted(value.rglob("*.stan"))
-        return [re.sub(r"//.*|\s", "", program.read_text("utf-8")) for program in programs]
+        return [code_of(program.read_text("utf-8")) for program in programs]
     if callable(value) and hasattr(value, "__qualname__"):
         return [value.__qualname__, code_version(value.__module__)]
     if dataclasses.is_dataclass(value):
