@@ -40,6 +40,8 @@ def test_check_reports_how_a_file_is_read(tmp_path, capsys):
         ("fit --league wnba", "--season"),
         ("fit --demo --columns pts=Punkte", "your own"),
         ("fit --games log.csv --since 2031-01-01", "2031-01-01"),
+        ("fit --demo --seed -1", "A seed is a whole number"),
+        ("fit --games log.csv --seed 4000000000", "A seed is a whole number"),
         ("fit --playoffs", "needs a season"),
         ("build --player Korvr", "Kyle Korver"),
         ("build --team Netz", "Brooklyn Nets"),

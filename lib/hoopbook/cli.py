@@ -72,7 +72,7 @@ def _parser() -> argparse.ArgumentParser:
         each.add_argument("--league", type=str.lower, choices=("nba", "wnba"), help="default: nba")
         each.add_argument("--out", type=Path, metavar="DIR", help="default: _build/<edition>")
         each.add_argument("--refit", action="store_true", help="repeat fits that have not changed")
-        each.add_argument("--seed", type=_seed, help="the same seed gives the same numbers")
+        each.add_argument("--seed", type=int, help="the same seed gives the same numbers")
     fit.add_argument(
         "--only", choices=("rapm", "counts", "ratings"),
         help="one half of the models; ratings is RAPM with no held-out test or simulation",
@@ -104,12 +104,6 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("files", type=Path, nargs="+", metavar="FILE")
     check.add_argument("--json", action="store_true", help="print the report as JSON")
     return parser
-
-
-def _seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**30:
-        raise argparse.ArgumentTypeError(f"give a whole number below {2**30}")
-    return int(text)
 
 
 def _column(text: str) -> tuple[str, str]:

@@ -5,11 +5,13 @@ from argparse import Namespace
 from hoopbook.data import between, demo_season, load_files, load_season
 from hoopbook.data.season import Season
 from hoopbook.errors import HoopbookError
-from hoopbook.pipeline.plans import SEED
+from hoopbook.pipeline.plans import SEED, check_seed
 
 
 def seed(options: Namespace) -> int:
-    return SEED if options.seed is None else options.seed
+    chosen = SEED if options.seed is None else options.seed
+    check_seed(chosen)
+    return chosen
 
 
 def download(options: Namespace, name: str) -> Season:
@@ -29,7 +31,7 @@ def named_season(options: Namespace) -> Season | None:
     if options.season is not None:
         season = download(options, options.season)
     elif options.demo:
-        season = demo_season(seed=options.seed or 0)
+        season = demo_season(seed=0 if options.seed is None else seed(options))
     elif options.games or options.possessions:
         season = load_files(options.games, options.possessions, dict(options.columns))
         season.about["league"] = options.league or season.about["league"]
