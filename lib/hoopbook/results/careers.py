@@ -35,8 +35,8 @@ def careers(results: "Results") -> pd.DataFrame:
     return table[["season", *table.columns.drop("season")]]
 
 
-def history(results: "Results", player: Player) -> pd.DataFrame:
-    table = careers(results)
+def history(table: pd.DataFrame, player: Player) -> pd.DataFrame:
+    """One player's rows of `careers`."""
     names = table.groupby("player_id")["player"].last().to_dict()
     seasons = " to ".join(dict.fromkeys(table["season"].iloc[[0, -1]]))
     player_id = Directory(names, "player", seasons).find(player)

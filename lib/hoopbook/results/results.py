@@ -56,6 +56,7 @@ class Results:
         self._bundle = cache(lambda name: StoredBundle(self.folder / name))
         self._posterior = cache(lambda kind, *parts: kind(*map(self.stored, parts)))
         self._directory = cache(self._names)
+        self._careers = cache(lambda: careers.careers(self))
 
     def __repr__(self) -> str:
         seasons = ", ".join(f"{half}: {self.label(half)}" for half in self.halves)
@@ -282,7 +283,7 @@ class Results:
             knowledge of the player, and NaN after a season not played. The same five columns
             with `career_` in front count from since, the first season of that unbroken run.
         """
-        return careers.history(self, player)
+        return careers.history(self._careers(), player)
 
     def counts(self, stat: str = "pts", model: str = "tuned") -> "CountPosterior":
         """The posterior behind the answers about one stat.
