@@ -10,6 +10,8 @@ from hoopbook.data import load_files, load_season, season_names_in
 from hoopbook.data.releases.source import FILES
 from hoopbook.data.season_names import end_years
 from hoopbook.errors import HoopbookError
+from hoopbook.pipeline import forecast_jobs
+from hoopbook.results import fits
 
 # Counted in SportsDataverse's list, with the bubble's 88 seeding games.
 NEUTRAL_GAMES = {
@@ -131,6 +133,14 @@ def test_wnba_seasons(mirror, name, games, playoff_games, rows, players, points,
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("name", ["2022", "2023", "2024"])
+def test_a_wnba_teams_wins_are_out_of_that_seasons_games(mirror, name):
+    season = load_season(name, mirror, league="wnba")
+    (rotations,) = [job for job in forecast_jobs.jobs(season, 1) if job.fit == fits.ROTATIONS]
+    played = season.games.groupby("team")["game_id"].nunique()
+    assert set(played) == {rotations.arguments["season_games"]}
+
+
 def test_the_wnbas_latest_and_ranges(mirror):
     assert load_season("latest", mirror, league="wnba").label == "2024"
     pooled = load_season("2023..2024", mirror, league="wnba", with_playoffs=True)

@@ -27,7 +27,6 @@ class League:
         key: As `--league` takes it, or None for files that don't say.
         name: As pages print it, or "" for files that don't say.
         minutes: The length of a game without overtime.
-        games: A team's games in a present-day regular season.
         star_points: The points a game from which a scorer counts as a star.
         big_nights: Points in a big game, and in a historic one.
         thresholds: By stat, the counts in one game that fans ask about, lowest first.
@@ -35,13 +34,13 @@ class League:
         id_prefix: The first two digits of its game ids on NBA.com.
         opening_month: When a season begins. From July on, it ends in the next year.
         season_games: The games of a whole regular season, each from that year until the next.
+        team_games: One team's share of them, likewise, with seasons that were cut short left out.
         title_wins: The fewest playoff wins that take the title, likewise.
     """
 
     key: str | None
     name: str
     minutes: int
-    games: int
     star_points: int
     big_nights: tuple[int, int]
     thresholds: Mapping[str, tuple[int, ...]] = field(hash=False)
@@ -49,7 +48,13 @@ class League:
     id_prefix: str
     opening_month: int
     season_games: Mapping[int, int] = field(hash=False, repr=False)
+    team_games: Mapping[int, int] = field(hash=False, repr=False)
     title_wins: Mapping[int, int] = field(hash=False, repr=False)
+
+    @property
+    def games(self) -> int:
+        """A team's games in a present-day regular season."""
+        return self.schedule_length(None)
 
     @property
     def spans_new_year(self) -> bool:
@@ -71,6 +76,10 @@ class League:
         """The number of games in the whole regular season that ends in `year`."""
         return _in_force(self.season_games, year)
 
+    def schedule_length(self, year: int | None) -> int:
+        """A team's games in the regular season that ends in `year`, or else in the newest."""
+        return _in_force(self.team_games, year or max(self.team_games))
+
     def wins_for_title(self, year: int) -> int:
         """The fewest playoff wins that took the title in `year`."""
         return _in_force(self.title_wins, year)
@@ -80,7 +89,6 @@ NBA = League(
     key="nba",
     name="NBA",
     minutes=48,
-    games=82,
     star_points=20,
     big_nights=(40, 50),
     thresholds={
@@ -95,6 +103,7 @@ NBA = League(
         1997: 1189, 1999: 725, 2000: 1189, 2005: 1230, 2012: 990, 2013: 1229, 2014: 1230,
         2020: 1059, 2021: 1080, 2022: 1230,
     },
+    team_games={1997: 82},
     title_wins={1997: 15, 2003: 16},
 )  # fmt: skip
 # Its star and its big nights are about as rare as the NBA's.
@@ -102,7 +111,6 @@ WNBA = League(
     key="wnba",
     name="WNBA",
     minutes=40,
-    games=44,
     star_points=16,
     big_nights=(30, 40),
     thresholds={
@@ -117,6 +125,7 @@ WNBA = League(
         2008: 238, 2009: 221, 2010: 204, 2018: 203, 2019: 204, 2020: 132, 2021: 192, 2022: 216,
         2023: 240, 2025: 286, 2026: 330,
     },
+    team_games={1997: 28, 1998: 30, 1999: 32, 2003: 34, 2022: 36, 2023: 40, 2025: 44},
     title_wins={1997: 2, 1998: 4, 2000: 6, 2005: 7, 2016: 6, 2022: 8, 2025: 9},
 )  # fmt: skip
 UNKNOWN = replace(NBA, key=None, name="")

@@ -19,7 +19,8 @@ def jobs(season: Season, seed: int) -> list[Job]:
         planned.append(Job(fits.LINES, loadings_bundle, {"games": rows}, 0.1))
     if season.possessions is not None:
         league = league_named(season.about.get("league"))
-        lengths = {"game_minutes": league.minutes, "season_games": league.games}
+        length = league.schedule_length(season.about.get("year"))
+        lengths = {"game_minutes": league.minutes, "season_games": length}
         arguments = {"possessions": season.possessions} | lengths
         planned += [Job(fits.ROTATIONS, fit_rotations, arguments, 0.3), _games_holdout(season)]
     return planned
