@@ -18,7 +18,7 @@ from importlib import metadata
 import pandas as pd
 
 import hoopbook
-from hoopbook.report import STATS, charts, prose
+from hoopbook.report import STATS, charts, fits, prose
 
 # %load_ext hoopbook.report
 results = hoopbook.open_results(results_folder)
@@ -30,7 +30,9 @@ diagnostics = pd.DataFrame.from_dict(
     {fit: results.counts(*fit).diagnostics for fit in results.count_fits()}, "index"
 )
 missing = {
-    name: record["missing"] for name, record in manifest["fits"].items() if record.get("missing")
+    fits.Fit.parse(name).title: record["missing"]
+    for name, record in manifest["fits"].items()
+    if record.get("missing")
 }
 seasons = {source["label"] for source in sources.values()}
 unconverged = [name for name, record in manifest["fits"].items() if record.get("unconverged")]
@@ -143,7 +145,7 @@ charts.table(sampler.reset_index(drop=True), {"R-hat": 3, "ESS": 0})
 # ## What is not here
 #
 # {% for reason, names in missing.items() | groupby(1) %}
-# - {{ names | map("first") | names }}: {{ reason }}
+# - Without {{ names | map("first") | names }}. {{ reason }}
 # {%- endfor %}
 
 # %% language="prose"

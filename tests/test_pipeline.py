@@ -223,3 +223,10 @@ def test_a_build_killed_among_its_pages_leaves_the_last_site_and_no_kernel(tmp_p
     assert (tmp_path / "site/index.html").read_text("utf-8") == "The last good site"
     assert main(options) == 0
     assert re.search("<title>[^<]*Nikola Jokić", (tmp_path / "site/leader.html").read_text("utf-8"))
+
+
+def test_every_fit_of_an_edition_has_a_title_for_readers():
+    season = hoopbook.demo_season(teams=4, games_per_team=6)
+    titles = [job.fit.title for job in plans.edition(plans.halves_of(season), 1).jobs]
+    assert len(set(titles)) == len(titles) > 20
+    assert not [title for title in titles if "/" in title]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from hoopbook.models.frames import STATS
+
 
 class Half(StrEnum):
     """The book's two questions, which may be answered for different seasons."""
@@ -26,6 +28,16 @@ class Fit:
 
     def __str__(self) -> str:
         return f"{self.half}/{self.name}"
+
+    @property
+    def title(self) -> str:
+        """What a reader would call it."""
+        first, _, model = self.name.partition("-")
+        if self.half == Half.COUNTS and first in STATS:
+            return f"the {model} model of {STATS[first]}"
+        if self.half == Half.COUNTS and first == "holdout":
+            return f"the held-out test of the {model} model"
+        return _TITLES.get(self, f"the {self.name} ratings" if self.name in MODELS else str(self))
 
     @classmethod
     def parse(cls, folder: str) -> "Fit":
@@ -63,3 +75,14 @@ LINES_HOLDOUT = Fit(Half.COUNTS, "lines-holdout")
 ROTATIONS = Fit(Half.RAPM, "rotations")
 GAMES_HOLDOUT = Fit(Half.RAPM, "games-holdout")
 CAREERS_HOLDOUT = Fit(Half.RAPM, "careers-holdout")
+
+_TITLES = {
+    OBSERVED: "the counts of real games",
+    SKILL: "the test of whether consistency repeats",
+    TOTALS: "the on-court totals",
+    RAPM_HOLDOUT: "the held-out test of the ratings",
+    COVERAGE: "the simulated seasons",
+    LINES: "whole stat lines",
+    ROTATIONS: "the teams' rotations",
+    GAMES_HOLDOUT: "the held-out test of game forecasts",
+}
