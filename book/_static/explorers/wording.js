@@ -54,7 +54,7 @@
   const net = (row) => side(row, "net");
   const inconsistency = ({ inconsistency: value, low, high, rank = null, rank_low, rank_high }) => ({ value, low, high, rank, rank_low, rank_high });
 
-  const ZERO = { tuned: "the average player on the floor", classic: "where the model starts every player" };
+  const ZERO = { tuned: "close to the average player on the floor", classic: "where the model starts every player" };
 
   function impactAxis({ model, rows }, name = "net") {
     const ratings = rows.map((row) => row[name]).sort((a, b) => a - b);
