@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 import hoopbook
+from hoopbook.data.season import Season
 from hoopbook.pipeline.toolchain import STAN_FOLDER, compiled
 
 FOLDERS = {"games": "nba_stats_player_game_logs", "possessions": "nba_stats_possessions"}
@@ -43,6 +44,7 @@ def queries(out: Path) -> dict[str, dict[str, float]]:
     """Milliseconds for each question: on freshly opened results, then when asked again."""
     a, b, *_ = five = list(hoopbook.open_results(out).ratings().index[:5])
     home, away, *_ = hoopbook.open_results(out).roster("rapm")["team"].unique()
+    star = hoopbook.open_results(out).rotation(home).index[0]
     questions = {
         "player": lambda results: results.player(a),
         "compare": lambda results: results.compare(a, b),
@@ -51,6 +53,8 @@ def queries(out: Path) -> dict[str, dict[str, float]]:
         "chance_of_at_least": lambda results: results.chance_of_at_least(a, 30),
         "chance_of_line": lambda results: results.chance_of_line(a, pts=10, reb=10, ast=10),
         "team": lambda results: results.team(home),
+        "trade": lambda results: results.trade(home, away, [star]),
+        "projection": lambda results: results.projection(),
         "game": lambda results: results.game(home, away),
         "history": lambda results: results.history(a),
     }
@@ -61,6 +65,20 @@ def queries(out: Path) -> dict[str, dict[str, float]]:
         return {"first": 1000 * first, "again": 1000 * again}
 
     return {name: laps(ask) for name, ask in questions.items()}
+
+
+def fits(season: Season) -> dict[str, float]:
+    """Seconds for each model's Python call on a DataFrame, after a first call's imports."""
+    hoopbook.fit_counts(season.games.head(5), model="poisson").to_arviz()
+    counts = hoopbook.fit_counts(season.games, model="poisson")
+    calls = {
+        "fit_counts": lambda: hoopbook.fit_counts(season.games),
+        "fit_counts_classic": lambda: hoopbook.fit_counts(season.games, model="classic"),
+        "to_arviz": counts.to_arviz,
+        "fit_rapm": lambda: hoopbook.fit_rapm(season.possessions),
+        "fit_rapm_tuned": lambda: hoopbook.fit_rapm(season, "tuned"),
+    }
+    return {name: seconds(call) for name, call in calls.items()}
 
 
 def edition(data: list[str | Path], file: Path, out: Path) -> dict:
@@ -88,7 +106,12 @@ def ten_games(source: Path, out: Path) -> list[str | Path]:
 def small(source: Path, name: str, out: Path) -> dict:
     """Every interface on ten games, beside a whole season's `fit`."""
     data, whole = ten_games(source, out), ["--season", name, "--source", source]
+    season = hoopbook.load_season(name, source)
+    week = ["--until", f"{season.schedule['date'].min() + pd.Timedelta(days=6):%Y-%m-%d}"]
     return edition(data, out / "games.csv", out) | {
+        "api": fits(hoopbook.load_files(*data[1::2])),
+        "whole_season_api": fits(season),
+        "first_week": command("fit", *whole, *week, "--out", out / "week"),
         "help": command("--help", repeats=9),
         "fit_logs": command("fit", *data[:2], "--out", out / "logs"),
         "whole_season": command("fit", *whole, "--out", out / "whole"),
@@ -109,8 +132,10 @@ def first_run(source: Path, out: Path) -> dict:
     """Ten games' logs on an empty cache, which installs and compiles, and then on a full one."""
     logs = ten_games(source, out)[:2]
     with tempfile.TemporaryDirectory() as cache:
+        # The installer keeps downloaded packages in a cache of its own.
+        caches = {"HOOPBOOK_CACHE": cache, "RATTLER_CACHE_DIR": str(Path(cache, "packages"))}
         return {
-            run: command("fit", *logs, "--out", out / run, HOOPBOOK_CACHE=cache)
+            run: command("fit", *logs, "--out", out / run, **caches)
             for run in ("empty_cache", "later")
         }
 
