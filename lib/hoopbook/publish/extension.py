@@ -44,7 +44,8 @@ class Build:
         self.subjects = {"player": config.hoopbook_player, "team": config.hoopbook_team}
         self.parameters = {"results_folder": str(self.results.folder), **self.subjects}
         self.executed = Path(app.doctreedir, "executed")
-        self.pool = ThreadPoolExecutor(joblib.cpu_count())
+        # One more than the cores, since a kernel often waits for this process.
+        self.pool = ThreadPoolExecutor(joblib.cpu_count() + 1)
         self.running: dict[str, Future[None]] = {}
         self.absent = contents.leave_out(config, self.results.is_reference)
         # Sphinx reads a page again when its source changes, and every page when this does.

@@ -1,5 +1,7 @@
 """The post's two models: stan/poisson.stan and stan/classic.stan."""
 
+from functools import partial
+
 import numpy as np
 
 from hoopbook.models.counts import priors as defaults
@@ -31,7 +33,8 @@ def poisson_estimates(tally: Tally, problem: Problem, sample: Sample) -> Estimat
     """Means and forecasts. A Poisson player has no inconsistency."""
     mu = sample.thinned("mu", DRAWS)
     no_excess = np.full_like(mu, 1e-12)
-    return Estimates(mu, mu, None, negative_binomial_pmf(mu, no_excess, len(tally.values)))
+    pmf = partial(negative_binomial_pmf, mu, no_excess, len(tally.values))
+    return Estimates(mu, mu, None, pmf)
 
 
 def classic_problem(tally: Tally, changes: object = None) -> Problem:
@@ -43,7 +46,7 @@ def classic_problem(tally: Tally, changes: object = None) -> Problem:
 def classic_estimates(tally: Tally, problem: Problem, sample: Sample) -> Estimates:
     """Means, forecasts, and the post's inconsistency, mu^2 / phi."""
     mu, phi = sample.thinned("mu", DRAWS), sample.thinned("phi", DRAWS)
-    pmf = negative_binomial_pmf(mu, mu / phi, len(tally.values))
+    pmf = partial(negative_binomial_pmf, mu, mu / phi, len(tally.values))
     inconsistency = mu**2 / phi
     return Estimates(mu, mu + inconsistency, inconsistency, pmf, {"phi": phi.mean(axis=0)})
 

@@ -1,5 +1,6 @@
 """What every count model says about its players, and the tables that summarise it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,14 +21,14 @@ class Estimates:
     """A posterior in common terms. `mean`, `variance` and `inconsistency` are (draw, player).
 
     Attributes:
-        pmf: (player, value) chances for another game like those fitted.
+        forecast: Gives (player, value) chances for another game like those fitted.
         columns: Further per-player figures for the summary.
     """
 
     mean: np.ndarray
     variance: np.ndarray
     inconsistency: np.ndarray | None
-    pmf: np.ndarray
+    forecast: Callable[[], np.ndarray]
     columns: dict[str, Any] = field(default_factory=dict)
 
 

@@ -132,7 +132,7 @@ class Sampled:
     def forecast(self, target: str, step: str = "tuned") -> np.ndarray:
         """(player, value) chances. Only "tuned" tells the targets apart, by a `step` of `Form`."""
         if (self.model, target) != ("tuned", "later"):
-            return self.estimates.pmf
+            return self.estimates.forecast()
         shifts = self.form.shifts(step, tuned.FORECAST_DRAWS)
         return tuned.forecast(self.tally, self.problem, self.sample, shifts)
 

@@ -1,6 +1,7 @@
 """The negative binomial with pooled dispersion: stan/pooled.stan and stan/per36.stan."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def pooled_estimates(tally: Tally, problem: Problem, sample: Sample) -> Estimate
     level, typical, gap = player_draws(problem, sample, DRAWS)
     mean, excess = np.exp(level), np.exp(typical + gap)
     yardstick = 1 + np.exp(typical) if tally.pool else 1
-    pmf = negative_binomial_pmf(mean, excess, len(tally.values))
+    pmf = partial(negative_binomial_pmf, mean, excess, len(tally.values))
     return Estimates(mean, mean * (1 + excess), np.sqrt((1 + excess) / yardstick), pmf)
 
 

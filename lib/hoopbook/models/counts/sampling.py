@@ -40,8 +40,8 @@ ATTEMPTS = (
 FEW_GAMES_ATTEMPTS = (Settings(60, 540, 0.65, adapt_metric=False, max_treedepth=3), *ATTEMPTS[1:])
 # The same length, in the shorter steps that the skewed posteriors of rare counts need.
 RARE_COUNT_ATTEMPTS = (Settings(60, 540, 0.88, adapt_metric=False, max_treedepth=4), *ATTEMPTS[1:])
-# Where a spread may be near zero, a quick attempt would be wasted.
-FUNNEL_ATTEMPTS = (Settings(60, 900, adapt_delta=0.8, adapt_metric=False), *ATTEMPTS[1:])
+# Where the players' spread may be near zero, it needs both short steps and a long way to go.
+FUNNEL_ATTEMPTS = (Settings(60, 540, 0.85, adapt_metric=False, max_treedepth=5), *ATTEMPTS[1:])
 # Nothing is known of an edited program's scales.
 FIRST_PLAIN_ATTEMPT = Settings(300, 1000, adapt_delta=0.8, adapt_metric=True)
 

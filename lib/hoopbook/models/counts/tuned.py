@@ -1,6 +1,7 @@
 """The book's model, a double Poisson with pooled widths: stan/tuned.stan."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.special import gammaln, xlogy
@@ -62,7 +63,8 @@ def tuned_estimates(tally: Tally, problem: Problem, sample: Sample) -> Estimates
     moments = np.array([double_poisson_pmf(nodes, *draw) @ powers for draw in draws])
     mean, square = moments[..., 0], moments[..., 1]
     inconsistency = np.exp(log_width - typical * tally.pool)
-    return Estimates(mean, square - mean**2, inconsistency, forecast(tally, problem, sample))
+    pmf = partial(forecast, tally, problem, sample)
+    return Estimates(mean, square - mean**2, inconsistency, pmf)
 
 
 def forecast(
