@@ -42,9 +42,10 @@ def compile_stan() -> None:
 
 def queries(out: Path) -> dict[str, dict[str, float]]:
     """Milliseconds for each question: on freshly opened results, then when asked again."""
-    a, b, *_ = five = list(hoopbook.open_results(out).ratings().index[:5])
-    home, away, *_ = hoopbook.open_results(out).roster("rapm")["team"].unique()
-    star = hoopbook.open_results(out).rotation(home).index[0]
+    opened = hoopbook.open_results(out)
+    a, b, *_ = five = list(opened.ratings().index[:5])
+    home, away, *_ = opened.roster("rapm")["team"].unique()
+    star = opened.rotation(home).index[0]
     questions = {
         "player": lambda results: results.player(a),
         "compare": lambda results: results.compare(a, b),
@@ -54,10 +55,13 @@ def queries(out: Path) -> dict[str, dict[str, float]]:
         "chance_of_line": lambda results: results.chance_of_line(a, pts=10, reb=10, ast=10),
         "team": lambda results: results.team(home),
         "trade": lambda results: results.trade(home, away, [star]),
-        "projection": lambda results: results.projection(),
         "game": lambda results: results.game(home, away),
         "history": lambda results: results.history(a),
     }
+
+    # Pooled seasons have none.
+    if opened.rapm().projection is not None:
+        questions["projection"] = lambda results: results.projection()
 
     def laps(ask: Callable) -> dict[str, float]:
         results = hoopbook.open_results(out)
