@@ -33,10 +33,11 @@ class Fit:
     def title(self) -> str:
         """What a reader would call it."""
         first, _, model = self.name.partition("-")
+        model = {"poisson": "Poisson", "per36": "per-36"}.get(model, model)
         if self.half == Half.COUNTS and first in STATS:
             return f"the {model} model of {STATS[first]}"
         if self.half == Half.COUNTS and first == "holdout":
-            return f"the held-out test of the {model} model"
+            return f"the {model} model's held-out test"
         return _TITLES.get(self, f"the {self.name} ratings" if self.name in MODELS else str(self))
 
     @classmethod
@@ -80,7 +81,7 @@ _TITLES = {
     OBSERVED: "the counts of real games",
     SKILL: "the test of whether consistency repeats",
     TOTALS: "the on-court totals",
-    RAPM_HOLDOUT: "the held-out test of the ratings",
+    RAPM_HOLDOUT: "the ratings' held-out test",
     COVERAGE: "the simulated seasons",
     LINES: "whole stat lines",
     ROTATIONS: "the teams' rotations",

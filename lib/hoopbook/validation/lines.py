@@ -10,6 +10,7 @@ from hoopbook.errors import NotEnoughData
 from hoopbook.models.counts.fitting import fit_counts
 from hoopbook.models.frames import Bundle
 from hoopbook.models.lines import DOUBLE_FIGURES, DOUBLES, StatLines, fit_loadings
+from hoopbook.validation.counts.holdout import NO_FIRST_HALF
 
 SCORED_STATS = ["pts", "reb", "ast"]
 ALL_ROUND = {"pts": 20, "reb": 5, "ast": 5}
@@ -23,7 +24,7 @@ def holdout_bundle(games: pd.DataFrame, first_half: pd.Index, **options: Any) ->
     """
     early = games["game_id"].isin(first_half)
     if not early.any():
-        raise NotEnoughData("A held-out test needs dated games from at least two different days.")
+        raise NotEnoughData(NO_FIRST_HALF)
     pmfs = {
         stat: fit_counts(games[early], stat, "tuned", target="later", **options).pmf
         for stat in SCORED_STATS

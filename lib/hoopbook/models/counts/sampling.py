@@ -35,7 +35,7 @@ ATTEMPTS = (
     Settings(iter_warmup=500, iter_sampling=2000, adapt_delta=0.95, adapt_metric=True),
     Settings(iter_warmup=1000, iter_sampling=4000, adapt_delta=0.998, adapt_metric=True),
 )
-# With a few games a player, draws mix quickly, and the gate waits only on the R-hat of the tails.
+# With a few games a player, means mix quickly, and the gate mostly waits on the tails' R-hat.
 # A full trajectory lands opposite its start, and so in a tail again. Half of one needs fewer draws.
 FEW_GAMES_ATTEMPTS = (Settings(60, 540, 0.65, adapt_metric=False, max_treedepth=3), *ATTEMPTS[1:])
 # The same length, in the shorter steps that the skewed posteriors of rare counts need.

@@ -14,6 +14,7 @@ from hoopbook.validation.counts.scoring import Landmarks, score
 # A second half tests the forecast of later games, and even games that of games like the odd ones.
 TARGET_OF_SPLIT = {"halves": "later", "odd-even": "similar"}
 FEWEST_SCORED_GAMES = 20
+NO_FIRST_HALF = "A held-out test needs dated games, with no more than half on the first day."
 
 
 def holdout_bundle(
@@ -31,7 +32,7 @@ def holdout_bundle(
     `season` and `split` label the rows, and `options` go to `fit_counts`.
     """
     if games.empty:
-        raise NotEnoughData("A held-out test needs dated games from at least two different days.")
+        raise NotEnoughData(NO_FIRST_HALF)
     seen = tally_of(games, stat).players
     if unseen.dropna(subset=stat)["player_id"].isin(seen).sum() < FEWEST_SCORED_GAMES:
         raise NotEnoughData(
