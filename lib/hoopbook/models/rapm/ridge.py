@@ -1,9 +1,14 @@
-"""Classic RAPM at many values of lambda at once, and the choice among them."""
+"""Classic RAPM at many values of lambda at once, and the choice among them.
+
+The search makes its large products with SciPy's BLAS, which also factors the final fit. NumPy
+brings a second one, and the idle threads of each would spin on the cores that the other needs.
+"""
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.linalg import eigh, orth
+from scipy.linalg import blas, eigh, orth
+from scipy.sparse.linalg import LinearOperator
 
 from hoopbook.errors import NotEnoughData
 from hoopbook.models.rapm.gaussian import checked_penalty, conjugate_gradients
@@ -51,6 +56,16 @@ class RidgePath:
         return float(np.sum(self.eigenvalues / (self.eigenvalues + checked_penalty(lam))))
 
 
+def _solve_roughly(centred: np.ndarray, target: np.ndarray, lam: float) -> np.ndarray:
+    # A symmetric product reads half of the matrix, and adds lambda without a copy of it.
+    def shifted(vector: np.ndarray) -> np.ndarray:
+        return blas.dsymv(1, centred.T, vector, beta=lam, y=vector)
+
+    jacobi = sparse.diags_array(1 / (centred.diagonal() + lam))
+    matrix = LinearOperator(centred.shape, shifted, dtype=float)
+    return conjugate_gradients(matrix, target, jacobi, rtol=1e-5)
+
+
 def ridge_means(gram: np.ndarray, moment: np.ndarray, lambdas: np.ndarray) -> np.ndarray:
     """Coefficients, one column for each lambda.
 
@@ -58,13 +73,8 @@ def ridge_means(gram: np.ndarray, moment: np.ndarray, lambdas: np.ndarray) -> np
     solved again within that span, at a tenth of the cost of a whole eigendecomposition.
     """
     centred, target = centre(gram, moment)
-    diagonal, shifted, solved = centred.diagonal(), centred.copy(), []
-    for lam in SOLVED_LAMBDAS:
-        np.fill_diagonal(shifted, diagonal + lam)
-        jacobi = sparse.diags_array(1 / (diagonal + lam))
-        solved.append(conjugate_gradients(shifted, target, jacobi, rtol=1e-5))
-    basis = orth(np.column_stack(solved))
-    values, vectors = eigh(basis.T @ centred @ basis)
+    basis = orth(np.column_stack([_solve_roughly(centred, target, lam) for lam in SOLVED_LAMBDAS]))
+    values, vectors = eigh(basis.T @ blas.dsymm(1, centred.T, basis))
     basis = basis @ vectors
     coefficients = np.zeros((len(moment), len(lambdas)))
     coefficients[:INTERCEPT] = basis @ ((target @ basis)[:, None] / (values[:, None] + lambdas))
@@ -87,14 +97,18 @@ def cross_validate(stints: Stints, seed: int) -> pd.DataFrame:
         )
     fold_of = np.zeros(stints["game"].max() + 1, int)
     fold_of[games] = np.random.default_rng(seed).permutation(len(games)) % FOLDS
-    gram, moment, gains = stints.gram, stints.moment(), np.empty((FOLDS, len(LAMBDAS)))
-    for fold in range(FOLDS):
+    gram, moment = stints.gram, stints.moment()
+
+    # A function, so that each fold's matrices are freed before the next one's are made.
+    def gains_on(fold: int) -> np.ndarray:
         held = stints.where(fold_of[stints["game"]] == fold)
         held_gram, held_moment = held.gram, held.moment()
         # The last column has every player at zero.
         means = ridge_means(gram - held_gram, moment - held_moment, np.append(LAMBDAS, np.inf))
-        errors = np.sum(means * (held_gram @ means - 2 * held_moment[:, None]), axis=0)
-        gains[fold] = (errors[-1] - errors[:-1]) * FOLDS / gram[INTERCEPT, INTERCEPT]
+        errors = np.sum(means * (blas.dsymm(1, held_gram.T, means) - 2 * held_moment[:, None]), axis=0)
+        return (errors[-1] - errors[:-1]) * FOLDS / gram[INTERCEPT, INTERCEPT]
+
+    gains = np.array([gains_on(fold) for fold in range(FOLDS)])
     gain = gains.mean(axis=0)
     se = (gains - gains[:, [gain.argmax()]]).std(axis=0, ddof=1) / np.sqrt(FOLDS)
     return pd.DataFrame({"lambda": LAMBDAS, "gain": gain, "se": se})
