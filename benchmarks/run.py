@@ -1,7 +1,7 @@
 """`make bench`: run the benchmarks and write _build/benchmarks.json.
 
-Each headline ratio is the worse of two seasons: one that the code was tuned on, and one that it
-was not. Parts that are not run keep their earlier figures.
+Each headline ratio against a peer is the worse of two seasons. Parts that are not run keep their
+earlier figures.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from benchmarks import counts, interfaces, pages, rapm
 from hoopbook import load_season
 
 REPORT = Path("_build/benchmarks.json")
-UNTUNED = "2024-25"
+NEWEST = "2024-25"
 PARTS = ["seasons", "rapm", "scale", "small", "first", "update", "archive", "pooled"]
 
 
@@ -33,7 +33,7 @@ def season(name: str, source: Path, out: Path) -> dict:
 def measure(part: str, options: argparse.Namespace, scratch: Path) -> dict:
     source = options.source.resolve()
     if part == "seasons":
-        each = {name: season(name, source, scratch / name) for name in ("2020-21", UNTUNED)}
+        each = {name: season(name, source, scratch / name) for name in ("2020-21", NEWEST)}
         return {
             "counts_ess_per_second": min(found["counts"]["ratio"] for found in each.values()),
             "season_speed": min(found["ratio"] for found in each.values()),
@@ -41,20 +41,20 @@ def measure(part: str, options: argparse.Namespace, scratch: Path) -> dict:
         }
     if part == "rapm":
         peer = options.peer_python
-        each = {name: rapm.measure(name, str(source), peer) for name in ("2018-19", UNTUNED)}
+        each = {name: rapm.measure(name, str(source), peer) for name in ("2018-19", NEWEST)}
         keys = ("rapm_speed", "rapm_memory")
         return {key: min(found[key] for found in each.values()) for key in keys} | {part: each}
     if part == "first":
         return {part: interfaces.first_run(source, scratch / part)}
     if part == "update":
-        return {"update_seconds": interfaces.morning_update(source, UNTUNED, scratch / part)}
+        return {"update_seconds": interfaces.morning_update(source, NEWEST, scratch / part)}
     if part == "archive":
-        found = interfaces.archive(source, f"2016-17..{UNTUNED}", scratch / part)
+        found = interfaces.archive(source, f"2016-17..{NEWEST}", scratch / part)
         return {part: found | {"pages": pages.measure(scratch / part / "site")}}
     if part == "scale":
         return {part: rapm.scale()}
     if part == "small":
-        found = interfaces.small(source, UNTUNED, scratch / part)
+        found = interfaces.small(source, NEWEST, scratch / part)
         return {"small_speed": found["whole_season"] / found["fit_logs"], part: found}
     found = interfaces.all_pooled(source, scratch / part)
     return {part: found | {"pages": pages.measure(scratch / part / "site")}}
