@@ -105,7 +105,8 @@ def cross_validate(stints: Stints, seed: int) -> pd.DataFrame:
         held_gram, held_moment = held.gram, held.moment()
         # The last column has every player at zero.
         means = ridge_means(gram - held_gram, moment - held_moment, np.append(LAMBDAS, np.inf))
-        errors = np.sum(means * (blas.dsymm(1, held_gram.T, means) - 2 * held_moment[:, None]), axis=0)
+        fitted = blas.dsymm(1, held_gram.T, means)
+        errors = np.sum(means * (fitted - 2 * held_moment[:, None]), axis=0)
         return (errors[-1] - errors[:-1]) * FOLDS / gram[INTERCEPT, INTERCEPT]
 
     gains = np.array([gains_on(fold) for fold in range(FOLDS)])
