@@ -151,7 +151,7 @@ def _own_toolchain(cmdstan: Path) -> Toolchain:
 
 def _has_avx2() -> bool:
     """Whether this processor has AVX2 and FMA, which newer NumPys report as one level."""
-    extensions = np.show_config("dicts")["SIMD Extensions"]
+    extensions = np.show_config("dicts").get("SIMD Extensions", {})
     found = {*extensions.get("baseline", ()), *extensions.get("found", ())}
     return "X86_V3" in found or {"AVX2", "FMA3"} <= found
 
