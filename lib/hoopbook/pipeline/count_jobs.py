@@ -18,7 +18,7 @@ from hoopbook.validation.counts.skill import is_odd_game, measure_skill
 # Games that span this many days for each game on a team's schedule are taken for a whole season.
 DAYS_A_GAME = 1.7
 # Classic and tuned points start first, so a first run compiles its two programs side by side.
-SECONDS = {"poisson": 2, "classic": 6, "pooled": 5, "per36": 5, "tuned": 6}
+SECONDS = {"poisson": 3, "classic": 7, "pooled": 6, "per36": 6, "tuned": 7}
 HELD_OUT_MODELS = ["poisson", "classic", "pooled", "tuned"]
 
 
